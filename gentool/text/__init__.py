@@ -1,0 +1,1 @@
+"""Tokens, phrases and the little English that the models cannot learn."""
