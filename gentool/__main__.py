@@ -1,0 +1,3 @@
+from gentool.cli.main import main
+
+main()

@@ -1,0 +1,1 @@
+"""The command line: options only. The work is done in `gentool.commands`."""

@@ -1,0 +1,111 @@
+"""The entry point: it loads the one command that is asked for, and turns faults into exits."""
+
+import gc
+import importlib
+import io
+import logging
+import os
+import signal
+import sys
+from collections.abc import Iterable
+from typing import Annotated, Any, NoReturn
+
+import typer
+from typer.core import TyperGroup
+
+from gentool import __version__
+from gentool.cli.registry import COMMANDS
+from gentool.records import GentoolError
+from gentool.records.messages import logger
+
+
+def main() -> None:
+    # Importing torch makes a great many lasting objects, which the collector would keep rescanning.
+    gc.set_threshold(100_000)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    logger.addHandler(_Stderr())
+    logger.propagate = False
+    asked = [name for name in sys.argv[1:2] if name in COMMANDS]
+    try:
+        build_app(asked or COMMANDS)(prog_name="gentool")
+    except Exception as error:
+        if os.environ.get("GENTOOL_DEBUG") == "1":
+            raise
+        logger.error(_describe(error))
+        _exit(1)
+
+
+def build_app(names: Iterable[str]) -> typer.Typer:
+    app = typer.Typer(
+        cls=_QuietOnClosedPipe,
+        callback=gentool,
+        no_args_is_help=True,
+        add_completion=False,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    )
+    for name in names:
+        identifier = name.replace("-", "_")
+        command = getattr(importlib.import_module(f"gentool.cli.{identifier}"), identifier)
+        if isinstance(command, typer.Typer):
+            app.add_typer(command, name=name)
+        else:
+            app.command(name)(command)
+    return app
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"gentool {__version__}")
+        raise typer.Exit
+
+
+def gentool(
+    version: Annotated[
+        bool,
+        typer.Option("--version", help="Show the version.", callback=_print_version, is_eager=True),
+    ] = False,
+) -> None:
+    """Turn tables into text, with small commands that pass JSON Lines.
+
+    \b
+    Example:
+      echo '{"name": "Aromi", "food": "Thai"}' | gentool generate
+    """
+
+
+class _QuietOnClosedPipe(TyperGroup):
+    """Typer would exit with 1, which a script cannot tell from a failure."""
+
+    def invoke(self, ctx: Any) -> None:
+        try:
+            super().invoke(ctx)
+            sys.stdout.flush()
+        except BrokenPipeError:
+            _exit(128 + signal.SIGPIPE)
+
+
+class _Stderr(logging.Handler):
+    """Looks up stderr for each line, since a progress bar replaces it while it is drawn."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        print(f"gentool: {record.getMessage()}", file=sys.stderr)
+
+
+def _describe(error: Exception) -> str:
+    if isinstance(error, GentoolError):
+        return str(error)
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+    return f"unexpected {type(error).__name__}: {error}; set GENTOOL_DEBUG=1 for the traceback"
+
+
+def _exit(status: int) -> NoReturn:
+    try:
+        sys.stdout.flush()
+    except OSError:
+        # Python flushes once more as it exits, and would complain.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    sys.exit(status)

@@ -1,0 +1,36 @@
+"""The streaming layer that every command shares: reading, batching, errors and writing."""
+
+from gentool.records.errors import GentoolError, RecordError, attempt
+from gentool.records.failures import STOP, OnError
+from gentool.records.keys import has_failed, targets_of, text_of, with_table
+from gentool.records.mapping import map_batches, map_records
+from gentool.records.messages import counted, notify, progress
+from gentool.records.reading import read_records
+from gentool.records.record import Record
+from gentool.records.table import Cell, Table, field_key, parse_table
+from gentool.records.writing import Format, write_records
+
+__all__ = [
+    "STOP",
+    "Cell",
+    "Format",
+    "GentoolError",
+    "OnError",
+    "Record",
+    "RecordError",
+    "Table",
+    "attempt",
+    "counted",
+    "field_key",
+    "has_failed",
+    "map_batches",
+    "map_records",
+    "notify",
+    "parse_table",
+    "progress",
+    "read_records",
+    "targets_of",
+    "text_of",
+    "with_table",
+    "write_records",
+]

@@ -1,0 +1,62 @@
+"""What a bad record does to a run."""
+
+from dataclasses import dataclass
+
+from gentool.records.errors import GentoolError, RecordError
+from gentool.records.messages import counted, notify
+from gentool.records.record import InputRecord, Record
+
+
+@dataclass(frozen=True)
+class OnError:
+    """Stop at the first bad record, or keep bad records, up to `max_errors` of them."""
+
+    keep: bool = False
+    max_errors: int | None = None
+
+
+STOP = OnError()
+
+
+@dataclass
+class Tally:
+    """Counts how the records of one run end, and applies its `OnError`."""
+
+    on_error: OnError
+    succeeded: int = 0
+    failed: int = 0
+    inherited: int = 0
+
+    def fail(self, record: Record, error: RecordError | None) -> Record:
+        """The record with its `error`, unless the run must stop.
+
+        With no `error`, the record was unsound on arrival: unreadable, or failed upstream.
+        """
+        error = error or getattr(record, "fault", None)
+        if error is None:
+            self.inherited += 1
+            return record
+        self.failed += 1
+        location = record.location if isinstance(record, InputRecord) else f"record {self.total}"
+        message = f"{location}: {error}"
+        if not self.on_error.keep:
+            raise RecordError(message) from error
+        notify(message)
+        limit = self.on_error.max_errors
+        if limit is not None and self.failed > limit:
+            raise GentoolError(
+                f"more than {counted(limit, 'record')} failed; mend them or raise --max-errors"
+            )
+        return record | {"error": message}
+
+    def finish(self) -> None:
+        if self.failed and not self.succeeded:
+            raise GentoolError("no record succeeded; see the errors above")
+        if self.failed:
+            notify(f"{self.failed:,} of {counted(self.total, 'record')} failed")
+        if self.inherited:
+            notify(f"{self.inherited:,} of {counted(self.total, 'record')} had failed earlier")
+
+    @property
+    def total(self) -> int:
+        return self.succeeded + self.failed + self.inherited

@@ -1,0 +1,34 @@
+"""Records to stdout."""
+
+import sys
+from collections.abc import Iterable
+from typing import Literal
+
+from gentool.records.codec import format_json
+from gentool.records.keys import has_failed, text_of
+from gentool.records.record import Record
+
+Format = Literal["jsonl", "text"]
+
+
+def write_records(records: Iterable[Record], format: Format = "jsonl") -> None:
+    """Write exactly one line for each record: all of it, or as text its bare `output`."""
+    try:
+        if format == "jsonl":
+            import jsonlines
+
+            jsonlines.Writer(sys.stdout, dumps=format_json).write_all(records)
+        else:
+            sys.stdout.writelines(map(_text_line, records))
+    finally:
+        flush_output()
+
+
+def flush_output() -> None:
+    """Called after each batch and before each read, so that no reply waits for more input."""
+    sys.stdout.flush()
+
+
+def _text_line(record: Record) -> str:
+    output = "" if has_failed(record) else text_of(record, "output")
+    return " ".join(output.splitlines()) + "\n"
