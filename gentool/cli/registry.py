@@ -4,4 +4,6 @@ The command `a-b` is the attribute `a_b` of the module `gentool.cli.a_b`: a func
 `typer.Typer` for a group. Its docstring is its help, and ends with an example.
 """
 
-COMMANDS: list[str] = []
+COMMANDS = [
+    "preprocess",
+]

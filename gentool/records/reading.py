@@ -56,14 +56,18 @@ def _arrivals(source: Source) -> Iterator[list[bytes]]:
             head, *rest = chunk.split(b"\n")
             pending += head
             if len(pending) > MAX_LINE_BYTES:
-                raise GentoolError(
-                    f"{name_of(source)}:{count + 1}: the line is over {MAX_LINE_BYTES >> 20} MiB; "
-                    "write one record on each line"
-                )
+                raise line_too_long(source, count + 1)
             if rest:
                 yield [bytes(pending).removeprefix(codecs.BOM_UTF8), *rest[:-1]]
                 count, pending = count + len(rest), bytearray(rest[-1])
         yield [bytes(pending).removeprefix(codecs.BOM_UTF8)]
+
+
+def line_too_long(source: Source, number: int) -> GentoolError:
+    return GentoolError(
+        f"{name_of(source)}:{number}: the line is over {MAX_LINE_BYTES >> 20} MiB; "
+        "write one record on each line"
+    )
 
 
 def _parse(line: bytes, location: str) -> InputRecord:

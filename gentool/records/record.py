@@ -27,8 +27,8 @@ def located(record: Record, location: str) -> InputRecord:
     return result
 
 
-def unreadable(source: str, location: str, fault: RecordError) -> InputRecord:
+def unreadable(content: Any, location: str, fault: RecordError) -> InputRecord:
     """What stands for input that is no record, so that `--on-error keep` loses nothing."""
-    result = located({"input": source, "error": f"{location}: {fault}"}, location)
+    result = located({"input": content, "error": f"{location}: {fault}"}, location)
     result.fault = fault
     return result

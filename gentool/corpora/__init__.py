@@ -1,0 +1,1 @@
+"""Readers that turn data sets, as their authors publish them, into records."""

@@ -1,0 +1,67 @@
+"""A user's own spreadsheet: a table in each row."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from gentool.corpora.delimited import open_sheet
+from gentool.records import Record, RecordError
+from gentool.records.files import Source
+
+_BOOLEANS = {"true": True, "false": False}
+
+
+@dataclass(frozen=True)
+class Columns:
+    """The columns that are not plain fields. Ones called `id` and `target` need no naming."""
+
+    targets: Sequence[str] = ()
+    id: str | None = None
+    ignore: Sequence[str] = ()
+    lists: Mapping[str, str] = field(default_factory=dict)
+    """For each column that holds a list, the separator of its items."""
+
+
+def read_spreadsheet(
+    source: Source, columns: Columns, encoding: str, delimiter: str | None
+) -> Iterator[Record]:
+    sheet = open_sheet(source, encoding, delimiter)
+    ignored = {sheet.column(name) for name in columns.ignore}
+
+    def places(names: Sequence[str], usual_name: str) -> list[int]:
+        usual = sheet.find(usual_name)
+        default = [] if usual is None or usual in ignored else [usual]
+        return [sheet.column(name) for name in names] or default
+
+    ids = places([columns.id] if columns.id else [], "id")
+    targets = places(columns.targets, "target")
+    separators = {sheet.column(name): separator for name, separator in columns.lists.items()}
+    fields = [
+        (place, name)
+        for place, name in enumerate(sheet.header)
+        if place not in {*ignored, *ids, *targets}
+    ]
+
+    def convert(row: list[str]) -> Record:
+        record: Record = {"id": row[place] for place in ids}
+        record["table"] = {
+            name: _value(row[place], separators.get(place)) for place, name in fields if row[place]
+        }
+        if not record["table"]:
+            raise RecordError("the row has no value for any field; fill it in or delete it")
+        if texts := [
+            text for place in targets for text in _items(row[place], separators.get(place))
+        ]:
+            record["target"] = texts[0] if len(texts) == 1 else texts
+        return record
+
+    return sheet.records(convert)
+
+
+def _value(text: str, separator: str | None) -> Any:
+    return _items(text, separator) if separator else _BOOLEANS.get(text.lower(), text)
+
+
+def _items(text: str, separator: str | None) -> list[str]:
+    items = text.split(separator) if separator else [text]
+    return [item.strip() for item in items if item.strip()]
