@@ -10,7 +10,7 @@ from gentool.records import Format, OnError, Record, read_records
 
 Files = Annotated[
     list[str] | None,
-    typer.Argument(metavar="[FILE]...", help="JSON Lines files, or - for stdin (the default)."),
+    typer.Argument(metavar="FILE", help="JSON Lines files, or - for stdin (the default)."),
 ]
 Fields = Annotated[
     list[str] | None,

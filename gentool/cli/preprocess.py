@@ -13,7 +13,7 @@ def preprocess(
     corpus: Annotated[command.Corpus, typer.Option("--from", help="The format of the files.")],
     files: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[FILE]...", help="Data files, or - for stdin (the default)."),
+        typer.Argument(metavar="FILE", help="Data files, or - for stdin (the default)."),
     ] = None,
     outputs: Annotated[
         str | None,

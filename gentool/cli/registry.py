@@ -6,4 +6,5 @@ The command `a-b` is the attribute `a_b` of the module `gentool.cli.a_b`: a func
 
 COMMANDS = [
     "preprocess",
+    "score",
 ]

@@ -3,7 +3,7 @@
 from gentool.records.errors import GentoolError, RecordError, attempt
 from gentool.records.failures import STOP, OnError
 from gentool.records.keys import has_failed, targets_of, text_of, with_table
-from gentool.records.mapping import map_batches, map_records
+from gentool.records.mapping import map_batches, map_each, map_records
 from gentool.records.messages import counted, notify, progress
 from gentool.records.reading import read_records
 from gentool.records.record import Record
@@ -24,6 +24,7 @@ __all__ = [
     "field_key",
     "has_failed",
     "map_batches",
+    "map_each",
     "map_records",
     "notify",
     "parse_table",

@@ -39,6 +39,13 @@ def map_batches(
     tally.finish()
 
 
+def map_each(
+    records: Iterable[Record], convert: Callable[[Record], Record], *, on_error: OnError = STOP
+) -> Iterator[Record]:
+    """`map_batches` for work that gains nothing from batches. `convert` may raise RecordError."""
+    return map_records(records, convert, on_error=on_error, if_failed=lambda record: record)
+
+
 def map_records(
     records: Iterable[Record],
     convert: Callable[[Record], T],

@@ -1,0 +1,43 @@
+"""BLEU and chrF, as sacreBLEU computes them."""
+
+from collections.abc import Sequence
+
+from sacrebleu import BLEU, CHRF
+
+from gentool.metrics.metric import Metric
+
+
+class _SacreMetric(Metric):
+    """sacreBLEU's `corpus_score` holds the whole corpus, so its two halves are called apart."""
+
+    def __init__(self, metric: BLEU | CHRF) -> None:
+        self._metric = metric
+        self._reference_counts: set[int] = set()
+
+    @property
+    def signature(self) -> str:
+        counts = self._reference_counts
+        self._metric.num_refs = min(counts) if len(counts) == 1 else -1  # -1 prints as "var"
+        return str(self._metric.get_signature())
+
+    def statistics(self, output: str, references: Sequence[str]) -> list[float]:
+        self._reference_counts.add(len(references))
+        streams = [[reference] for reference in references]
+        return list(self._metric._extract_corpus_statistics([output], streams)[0])
+
+    def corpus_score(self, statistics: list[float]) -> float:
+        return self._metric._compute_score_from_stats([int(n) for n in statistics]).score
+
+
+class Bleu(_SacreMetric):
+    def __init__(self, lowercase: bool, tokenize: str) -> None:
+        super().__init__(BLEU(lowercase=lowercase, tokenize=tokenize))
+        self._sentence = _SacreMetric(BLEU(effective_order=True))
+
+    def record_score(self, statistics: list[float]) -> float:
+        return self._sentence.corpus_score(statistics)
+
+
+class Chrf(_SacreMetric):
+    def __init__(self, lowercase: bool) -> None:
+        super().__init__(CHRF(lowercase=lowercase))
