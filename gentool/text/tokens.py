@@ -16,6 +16,7 @@ _TOKEN = re.compile(
     """,
     re.VERBOSE,
 )
+_NUMBER = re.compile(r"(\d+|\d{1,3}(,\d{3})+)(\.\d+)?")
 
 
 class Tokens(NamedTuple):
@@ -37,7 +38,10 @@ def tokenize(text: str) -> Tokens:
 
 @lru_cache(maxsize=65_536)
 def fold(word: str) -> str:
-    """A word without its case, its accents or the curl of its apostrophe."""
+    """A word without its case, accents or curly apostrophe; 1,200.50 as 1200.5."""
+    if _NUMBER.fullmatch(word):
+        digits = word.replace(",", "")
+        return digits.rstrip("0").removesuffix(".") if "." in digits else digits
     bare = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", word))
     return unicodedata.normalize("NFC", bare or word).lower().replace("’", "'")
 
