@@ -28,7 +28,9 @@ def main() -> None:
     logger.propagate = False
     asked = [name for name in sys.argv[1:2] if name in COMMANDS]
     try:
-        build_app(asked or COMMANDS)(prog_name="gentool")
+        command = typer.main.get_command(build_app(asked or COMMANDS))
+        _end_help_with_example(command)
+        command(prog_name="gentool")
     except Exception as error:
         if os.environ.get("GENTOOL_DEBUG") == "1":
             raise
@@ -43,7 +45,6 @@ def build_app(names: Iterable[str]) -> typer.Typer:
         no_args_is_help=True,
         add_completion=False,
         rich_markup_mode=None,
-        pretty_exceptions_enable=False,
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     )
     for name in names:
@@ -54,6 +55,15 @@ def build_app(names: Iterable[str]) -> typer.Typer:
         else:
             app.command(name)(command)
     return app
+
+
+def _end_help_with_example(command: Any) -> None:
+    """Move a docstring's last paragraph, the example, below the options."""
+    description, marker, example = (command.help or "").partition("\b\nExample")
+    if marker:
+        command.help, command.epilog = description.rstrip(), marker + example
+    for subcommand in getattr(command, "commands", {}).values():
+        _end_help_with_example(subcommand)
 
 
 def _print_version(asked: bool) -> None:

@@ -35,7 +35,7 @@ class Sheet:
             names = ", ".join(repr(column) for column in self.header if column)
             raise GentoolError(
                 f"{self.location}: no column {name!r} among {names:.300}; "
-                "check its name, and that this line is the header"
+                "check its name, and delete any title above the header"
             )
         return place
 

@@ -21,6 +21,8 @@ def join_outputs(records: Iterable[Record], source: Source, encoding: str) -> It
         numbered = [(number, line) for number, line in numbered[1:] if line]
     records = list(records)
     if len(numbered) != len(records):
+        if bad := next(filter(has_failed, records), None):  # the likelier cause
+            raise GentoolError(bad["error"])
         raise GentoolError(
             f"{name_of(source)}: {counted(len(numbered), 'output')} for "
             f"{counted(len(records), 'record')}; give one line for each record, in the same order"

@@ -43,7 +43,7 @@ def read_spreadsheet(
     ]
 
     def convert(row: list[str]) -> Record:
-        record: Record = {"id": row[ids[0]]} if ids else {}
+        record: Record = {"id": row[ids[0]]} if ids and row[ids[0]] else {}
         record["table"] = {
             name: _value(row[place], separators.get(place)) for place, name in fields if row[place]
         }

@@ -10,7 +10,7 @@ from gentool.records.record import Record
 
 MAX_DEPTH = 100
 _TOO_DEEP = f"the record is nested over {MAX_DEPTH} deep; flatten it"
-_MAY_HOLD_FLOAT = re.compile(r"[.+-][0-9]")
+_MAY_HOLD_FLOAT = re.compile(r"[.+-][0-9]+[,}\]]")  # how 1.5, 1e+16 and 1e-07 end
 
 
 class SpelledFloat(float):
