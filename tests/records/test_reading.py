@@ -126,4 +126,5 @@ def test_memory_does_not_grow_with_the_stream(tmp_path, monkeypatch):
 
     with open(os.devnull, "w") as sink:  # noqa: PTH123
         monkeypatch.setattr(sys, "stdout", sink)
-        assert peak(80_000) < 1.1 * peak(20_000)
+        # 14 MB more input. The peak varies by up to one read, with where the reads fall.
+        assert peak(80_000) < peak(20_000) + 2**20
