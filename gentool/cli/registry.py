@@ -5,6 +5,12 @@ The command `a-b` is the attribute `a_b` of the module `gentool.cli.a_b`: a func
 """
 
 COMMANDS = [
+    "generate",
+    "info",
     "preprocess",
+    "train",
+    "segment-hsmm",
+    "templates-extract",
+    "eval-extractive",
     "score",
 ]

@@ -23,7 +23,7 @@ def expected_counts(
 
     token, column = np.nonzero(present >= 0)  # [links]
     link = present[token, column] * n_words + words[token]
-    counts = np.ones((n_causes + 1, n_words))
+    counts: np.ndarray = np.ones((n_causes + 1, n_words))
     for _ in range(ITERATIONS):
         weight = (counts / counts.sum(1, keepdims=True).clip(1e-12)).ravel()[link]
         weight /= np.bincount(token, weight)[token]

@@ -2,7 +2,7 @@
 
 import re
 
-from gentool.text.tokens import fold
+from gentool.text.tokens import Tokens, fold
 
 ARTICLES = frozenset({"a", "an", "the"})
 YES_OR_NO = frozenset({"yes", "no", "true", "false"})
@@ -19,6 +19,13 @@ NEUTRAL_WORDS = (FUNCTION_WORDS - {"one"}) | frozenset(
     """
     called named located situated found find offers offering provides providing serves serving
     comes place venue establishment
+    """.split()  # noqa: SIM905
+)
+# Beside a value, each of these changes what is claimed.
+HEDGES = frozenset(
+    """
+    not no non never without only very more less over under above below outside almost
+    two three four five six seven eight nine ten
     """.split()  # noqa: SIM905
 )
 
@@ -42,3 +49,12 @@ def indefinite_article(following: str) -> str:
 def name_words(field: str) -> list[str]:
     """The words in a field's name: familyFriendly and family_friendly both hold two."""
     return [fold(word) for word in re.findall(r"[^\W\d_]+?(?=[A-Z][a-z]|[\W\d_]|$)", field)]
+
+
+def ends_sentence(tokens: Tokens, place: int) -> bool:
+    """Whether the token is a full stop or the like. The dot in "a.com" is not."""
+    word = tokens.words[place]
+    if word not in SENTENCE_ENDS:
+        return False
+    after = tokens.text[tokens.spans[place][1] :][:1]
+    return word != "." or not (after.islower() or after.isdigit())

@@ -58,6 +58,11 @@ class Lexicon:
         return labels
 
     @cached_property
+    def known(self) -> set[tuple[str, Phrase]]:
+        """The key and the words of each categorical value."""
+        return {(key, words_of(value)) for key, value in self.labels if value}
+
+    @cached_property
     def word_ids(self) -> dict[str, int]:
         return {word: index for index, word in enumerate(self.words, FIRST_WORD)}
 

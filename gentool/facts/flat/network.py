@@ -29,7 +29,7 @@ class Tagger(nn.Module):
     def __init__(self, lexicon: Lexicon) -> None:
         super().__init__()
         may_state = _gate(lexicon)
-        self._speaks = may_state[:, 1:].any(1)
+        self._speaks = np.asarray(may_state[:, 1:].any(1))
         self.register_buffer("may_state", torch.from_numpy(may_state), persistent=False)
         self.embedding = nn.Embedding(len(may_state), EMBEDDING)
         self.classifier = nn.Sequential(

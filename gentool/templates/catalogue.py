@@ -1,0 +1,52 @@
+"""Sets of templates: a model's own, or a file's, checked against the model that will use them."""
+
+from collections.abc import Iterable
+
+from gentool.records import GentoolError, Record, RecordError, field_key, map_records, read_records
+from gentool.storage import ModelFolder
+from gentool.templates.template import Template
+
+TEMPLATES = "templates.jsonl"
+
+
+def own_templates(folder: ModelFolder) -> Iterable[Record]:
+    return read_records([folder.path / TEMPLATES])
+
+
+def load_templates(records: Iterable[Record], folder: ModelFolder) -> dict[int, Template]:
+    """The templates by id, in the order of their lines."""
+    templates: dict[int, Template] = {}
+
+    def check(record: Record) -> Template:
+        template = Template.from_record(record)
+        if record.get("fingerprint", folder.fingerprint) != folder.fingerprint:
+            raise RecordError(
+                f"the template was made with another model than {folder.path}; "
+                "give that --model, or extract templates again with this one"
+            )
+        if template.id in templates:
+            raise RecordError(f"a second template has id {template.id}; give it a new id")
+        return checked(template, folder)
+
+    for template in map_records(records, check):
+        templates[template.id or 0] = template
+    if not templates:
+        raise GentoolError("the set of templates is empty; keep at least one line")
+    return templates
+
+
+def checked(template: Template, folder: ModelFolder) -> Template:
+    known = folder.config["fields"]
+    if {field_key(name) for name in known}.isdisjoint(template.keys):
+        raise RecordError(
+            f"the pattern {template.pattern!r:.80} has none of the model's fields; "
+            f"put them in braces, as in {{{known[0]}}}"
+        )
+    return template
+
+
+def no_such_template(number: int, templates: dict[int, Template]) -> RecordError:
+    return RecordError(
+        f"there is no template {number}; the {len(templates)} in use run from {min(templates)} "
+        f"to {max(templates)}, and `gentool info --templates` lists the model's"
+    )

@@ -1,0 +1,133 @@
+"""Running the two searches. Drafts hold no values, so tables that look alike share them."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import torch
+
+from gentool.search.beam import Beam, Hypothesis, beam_search
+from gentool.templates import bending
+from gentool.templates.checking import labels_its_values
+from gentool.templates.examples import Example
+from gentool.templates.guide import PIN, Script, Wording
+from gentool.templates.model import TemplateModel
+from gentool.templates.plan_search import Outline, search_plans
+from gentool.templates.template import Chain, Template
+from gentool.templates.vocabulary import Kind
+from gentool.templates.word_search import ChainStepper, Permissions, WordStepper
+
+MAX_GAP = 12  # words, on average over a plan
+
+
+class Brief(NamedTuple):
+    """A table as the model sees it, and how it is to be said."""
+
+    kinds: tuple[Kind, ...]
+    template: Template | None = None
+    complete: bool = False
+    chain: Chain | None = None  # the states to hold to, in place of the template's wording
+
+
+class Effort(NamedTuple):
+    plans: int
+    width: int
+    n_best: int
+    margin: float
+    guided: bool = True
+
+
+class Draft(NamedTuple):
+    example: Example
+    score: float
+    pins: Sequence[str]
+
+
+class _Start(NamedTuple):
+    plan: tuple[int, ...]
+    score: float
+    script: Script | None
+
+
+class Drafter:
+    def __init__(self, model: TemplateModel) -> None:
+        self.model = model
+        self.permissions = Permissions(model.vocabulary, model.device)
+
+    @torch.inference_mode()
+    def draft(self, briefs: Sequence[Brief], effort: Effort) -> list[list[Draft]]:
+        """Each brief's drafts, best first. Either all of the briefs have a chain, or none."""
+        vocabulary = self.model.vocabulary
+        fits = [
+            bending.fit(b.template, b.kinds, vocabulary) if b.template else None for b in briefs
+        ]
+        starts = self._starts(briefs, fits, effort)
+        owners = [
+            (brief, start) for brief, own in zip(briefs, starts, strict=True) for start in own
+        ]
+        if not owners:
+            return [[] for _ in briefs]
+        found = self._search_words(
+            owners, [[start.score for start in own] for own in starts], effort
+        )
+
+        drafts = []
+        for brief, fitted, hypotheses in zip(briefs, fits, found, strict=True):
+            pins = fitted.pins if fitted else ()
+            examples = (
+                Draft(Example(brief.kinds, owners[origin][1].plan, tuple(tokens)), score, pins)
+                for tokens, score, origin in hypotheses
+            )
+            drafts.append([d for d in examples if labels_its_values(d.example, vocabulary)])
+        return drafts
+
+    def _starts(
+        self, briefs: Sequence[Brief], fits: Sequence[bending.Fit | None], effort: Effort
+    ) -> list[list[_Start]]:
+        vocabulary = self.model.vocabulary
+        outlines = [
+            bending.outline(fitted, brief.kinds, brief.complete)
+            if fitted
+            else (Outline(brief.kinds, (), brief.complete), list(range(len(brief.kinds))))
+            for brief, fitted in zip(briefs, fits, strict=True)
+        ]
+        distinct = list(dict.fromkeys(outline for outline, _ in outlines))
+        found = search_plans(
+            self.model.planner, vocabulary, distinct, effort.plans + 1, effort.plans
+        )
+        plans = dict(zip(distinct, found, strict=True))
+
+        starts: list[list[_Start]] = []
+        for brief, fitted, (outline, kept) in zip(briefs, fits, outlines, strict=True):
+            starts.append([])
+            for entries, score, _ in plans[outline]:
+                plan = tuple(kept[entry] for entry in entries)
+                script = bending.script(fitted, plan, brief.kinds, vocabulary) if fitted else None
+                if script and not effort.guided:
+                    script = tuple(map(_only_pins, script))
+                starts[-1].append(_Start(plan, score, script))
+        return starts
+
+    def _search_words(
+        self, owners: list[tuple[Brief, _Start]], scores: list[list[float]], effort: Effort
+    ) -> list[list[Hypothesis]]:
+        hsmm = self.model.hsmm
+        plans = [[brief.kinds[entry] for entry in start.plan] for brief, start in owners]
+        if chains := [brief.chain for brief, _ in owners if brief.chain]:
+            stepper: WordStepper = ChainStepper(hsmm, self.permissions, plans, chains)
+        else:
+            stepper = WordStepper(hsmm, self.permissions, plans, [s.script for _, s in owners])
+        padded = [own + [-torch.inf] * (effort.plans - len(own)) for own in scores]
+        longest = max(map(len, plans)) * (MAX_GAP + 1)
+        return beam_search(
+            stepper,
+            stepper.first_state(),
+            torch.tensor(padded, device=self.model.device),
+            Beam(effort.width, longest, effort.n_best, effort.margin),
+        )
+
+
+def _only_pins(wording: Wording) -> Wording:
+    pins = tuple(word for word in wording.words if word == PIN)
+    return Wording(pins)._replace(
+        opens_with_pin=wording.opens_with_pin, closes_with_pin=wording.closes_with_pin
+    )

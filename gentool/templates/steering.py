@@ -1,0 +1,148 @@
+"""Deciding which templates to try on a table."""
+
+import random
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+from gentool.records import GentoolError, Record, RecordError
+from gentool.storage import ModelFolder
+from gentool.templates import bending
+from gentool.templates.catalogue import checked, load_templates, no_such_template, own_templates
+from gentool.templates.drafting import Brief
+from gentool.templates.extraction import summarise
+from gentool.templates.model import TemplateModel
+from gentool.templates.segmenting import segment_pairs
+from gentool.templates.template import Chain, Template
+from gentool.templates.vocabulary import END, FIRST_SLOT, Kind
+from gentool.templates.writing import Subject
+
+RIVALS = 6  # templates of a set that are tried on each table
+VARIETY = 24  # and that --vary draws from
+
+
+@dataclass(frozen=True)
+class Style:
+    """The options of `generate` that choose a template, and say how to follow it."""
+
+    template: int | None = None
+    like: str | None = None
+    follow_states: bool = False
+    complete: bool = False
+    n_best: int = 1
+    vary: bool = False
+    seed: int = 0
+
+
+class _Ranked(NamedTuple):
+    misfit: tuple[bool, int]  # whether its states cannot be followed; the slots that it omits
+    lost: int
+    template: Template
+
+
+class Steering:
+    def __init__(
+        self,
+        model: TemplateModel,
+        folder: ModelFolder,
+        style: Style,
+        templates: Iterable[Record] | None,
+    ) -> None:
+        self.model, self.folder, self.style = model, folder, style
+        self._given = templates
+        self._ranked = lru_cache(maxsize=4096)(self._rank)
+        self._fixed: Template | None = None
+        try:
+            if style.like is not None:
+                self._fixed = self._from_example(style.like)
+            elif style.template is not None:
+                self._fixed = self._find(style.template)
+            elif templates is not None:
+                assert self.templates
+        except RecordError as error:  # no record is at fault, so none may be kept for it
+            raise GentoolError(str(error)) from error
+
+    @cached_property
+    def templates(self) -> dict[int, Template]:
+        given = own_templates(self.folder) if self._given is None else self._given
+        return load_templates(given, self.folder)
+
+    def briefs(self, subject: Subject, asked: object) -> tuple[list[Brief], list[Brief]]:
+        """The briefs that compete for the output, and further ones for its alternatives."""
+        style = self.style
+        rivals: list[Template | None] = [self._fixed if asked is None else self._find(asked)]
+        if rivals == [None] and (style.vary or style.follow_states or self._given is not None):
+            ranked = self._fitting(subject)
+            rivals = [r.template for r in ranked if r.misfit == ranked[0].misfit]
+            if style.vary:
+                table = sorted((slot.key, slot.value) for slot in subject.slots)
+                rivals = [random.Random(f"{style.seed}{table}").choice(rivals[:VARIETY])]
+        rivals = rivals[:RIVALS]
+        others = []
+        if style.n_best > 1:
+            others = [r.template for r in self._fitting(subject) if r.template not in rivals]
+        return (
+            [self._brief(subject, template) for template in rivals],
+            [self._brief(subject, template) for template in others[: 3 * style.n_best]],
+        )
+
+    def _brief(self, subject: Subject, template: Template | None) -> Brief:
+        style, kinds = self.style, subject.kinds
+        if template is None:
+            return Brief(kinds, None, style.complete)
+        if not style.complete and all(slot.key not in template.keys for slot in subject.slots):
+            raise RecordError(
+                f"template {template.name!r:.60} has no place for any of the table's fields; "
+                "choose another, or add --complete"
+            )
+        chain = self._chain(template, kinds) if style.follow_states else None
+        return Brief(kinds, template, style.complete, chain)
+
+    def _chain(self, template: Template, kinds: tuple[Kind, ...]) -> Chain | None:
+        """The template's states, if they can be followed exactly on this table."""
+        fitted = bending.fit(template, kinds, self.model.vocabulary)
+        states, anchors = template.chain
+        emission = self.model.hsmm.emission
+        if len(anchors) == len(fitted.steps) - 1:  # its text had no full stop
+            stop = int(emission[0].softmax(-1)[:, END].argmax())
+            states, anchors = (*states, stop), (*anchors, len(states))
+        says_enough = not self.style.complete or len(fitted.entries) == len(kinds) - FIRST_SLOT
+        is_sound = len(anchors) == len(fitted.steps) and max(states, default=0) < emission.shape[1]
+        if fitted.lost or fitted.pins or not (says_enough and is_sound):
+            return None
+        return Chain(states, anchors) if anchors[-1] == len(states) - 1 else None
+
+    def _fitting(self, subject: Subject) -> list[_Ranked]:
+        return self._ranked(tuple(Kind(kind.field, kind.field) for kind in subject.kinds))
+
+    def _rank(self, kinds: tuple[Kind, ...]) -> list[_Ranked]:
+        ranked = []
+        for template in self.templates.values():
+            fitted = bending.fit(template, kinds, self.model.vocabulary)
+            if fitted.steps or self.style.complete:
+                bent = self.style.follow_states and fitted.lost > 0
+                omitted = len(kinds) - FIRST_SLOT - len(fitted.entries)
+                ranked.append(_Ranked((bent, omitted), fitted.lost, template))
+        if not ranked:
+            raise RecordError("no template has a place for the table's fields; add --complete")
+        return sorted(ranked, key=lambda entry: (entry.misfit, entry.lost))
+
+    def _find(self, asked: object) -> Template:
+        if isinstance(asked, str) and not asked.strip().isdecimal():
+            return checked(Template(asked), self.folder)
+        if isinstance(asked, bool) or not isinstance(asked, int | str):
+            raise RecordError("'use_template' is malformed; give a template's id, or a pattern")
+        if int(asked) not in self.templates:
+            raise no_such_template(int(asked), self.templates)
+        return self.templates[int(asked)]
+
+    def _from_example(self, example: str) -> Template:
+        stated, segments = segment_pairs(self.model, [((), example)])[0]
+        if not stated:
+            raise RecordError(
+                "the model finds none of its fields in the --like example; write one that states "
+                "values like those it was trained on, or give 'use_template' a pattern"
+            )
+        text = summarise(segments, stated)
+        return Template(text.pattern, text.chain)

@@ -1,0 +1,152 @@
+"""The model's tokens, the meanings that slots can have, and which tokens may say them."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from gentool.records import RecordError, Table
+from gentool.templates.slots import Slot, shape
+from gentool.text.tokens import words_of
+
+# The first tokens, meanings and plan entries alike. END also stands before a text's first token.
+END, BREAK = 0, 1
+FIRST_SLOT = 2  # plan entry FIRST_SLOT + i is slot i
+UNKNOWN = 2  # a token
+OTHER_WORDS = "other words"  # the form of a wording that is too rare for a token of its own
+_TRUTH: dict[tuple[str, ...], tuple[str, ...]] = {("true",): ("yes",), ("false",): ("no",)}
+
+
+class Token(NamedTuple):
+    """A plain word; with a `key`, a form of copying; with a `value` too, other words for it."""
+
+    text: str
+    key: str = ""
+    value: str = ""
+
+
+class Spelling(NamedTuple):
+    text: str
+    space_before: bool = True
+    space_after: bool = True
+
+
+class Meaning(NamedTuple):
+    """A field with one of its categorical values or, where `value` is empty, with any other."""
+
+    key: str
+    value: str
+    spelling: str  # of the value, in the middle of a sentence
+    required: bool  # whether training texts usually state it
+    anchors: list[int]  # the tokens that generation may say it with
+    labelled: list[int]  # those of them that mean nothing without one of the field's labels
+
+    @property
+    def is_optional(self) -> bool:
+        return bool(self.anchors) and not self.required
+
+
+class Field(NamedTuple):
+    name: str
+    words: list[int]  # the plain words that are bound to it: allowed only beside its anchor
+    labels: list[int]  # those that tell which field a value is of: "rating", "near"
+    repeats: bool  # whether texts name it again, as they do their subject
+
+
+class Kind(NamedTuple):
+    """All that the networks see of a slot. `field` and `parent` are the meanings with no value."""
+
+    field: int
+    meaning: int
+    shape: int = 0
+    parent: int = 0
+
+
+STOPS = (Kind(END, END), Kind(BREAK, BREAK))
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    tokens: list[Token]
+    spellings: list[Spelling]  # of the tokens that generation may use, which come first
+    neutral: list[int]  # the plain words that claim nothing, and may stand anywhere
+    meanings: list[Meaning]
+    fields: dict[str, Field]
+    capitalises: bool
+    english: bool  # then "a" and "an" are one token
+
+    @classmethod
+    def from_json(cls, saved: dict[str, Any]) -> "Vocabulary":
+        return cls(
+            [Token(*token) for token in saved["tokens"]],
+            [Spelling(*spelling) for spelling in saved["spellings"]],
+            saved["neutral"],
+            [Meaning(*meaning) for meaning in saved["meanings"]],
+            {key: Field(*field) for key, field in saved["fields"].items()},
+            saved["capitalises"],
+            saved["english"],
+        )
+
+    @cached_property
+    def token_ids(self) -> dict[Token, int]:
+        return {token: index for index, token in enumerate(self.tokens)}
+
+    @cached_property
+    def word_ids(self) -> dict[str, int]:
+        ids = {
+            token.text: i for i, token in enumerate(self.tokens) if i > UNKNOWN and not token.key
+        }
+        return ids | ({"an": ids["a"]} if self.english and "a" in ids else {})
+
+    @cached_property
+    def _meaning_ids(self) -> dict[tuple[str, tuple[str, ...]], int]:
+        return {(m.key, value_key(m.value)): index for index, m in enumerate(self.meanings)}
+
+    @cached_property
+    def _words_beside(self) -> dict[str, frozenset[int]]:
+        bound = {"": [], **{key: field.words for key, field in self.fields.items()}}
+        return {key: frozenset((*self.neutral, *words)) for key, words in bound.items()}
+
+    def words_beside(self, meaning: int) -> frozenset[int]:
+        """The plain words that generation may use in a gap that touches this meaning's anchor."""
+        return self._words_beside[self.meanings[meaning].key]
+
+    def is_anchor(self, token: int) -> bool:
+        return token <= BREAK or bool(self.tokens[token].key)
+
+    def sayable_fields(self) -> list[str]:
+        keys = {meaning.key for meaning in self.meanings if meaning.anchors}
+        return [field.name for key, field in self.fields.items() if key in keys]
+
+    def refuse_foreign(self, table: Table) -> None:
+        """Refuse a table that is empty, or mostly of fields that training never had."""
+        if not table:
+            raise RecordError("the table is empty; give it at least one value")
+        foreign = [cell.field for cell in table if cell.key not in self.fields]
+        if 2 * len(foreign) > len(table):
+            raise RecordError(
+                f"the model never learned {_listed(foreign)}; it knows "
+                f"{_listed(self.sayable_fields())}. Use those fields, or run `gentool train hsmm` "
+                "on your own tables and give the result as --model"
+            )
+
+    def kind(self, slot: Slot) -> Kind | None:
+        """None for a field that training never had."""
+        ids = self._meaning_ids
+        if slot.key not in self.fields:
+            return None
+        field = ids[slot.key, ()]
+        meaning = ids.get((slot.key, value_key(slot.value)), field)
+        if meaning != field:  # a known value is the same in any spelling
+            slot = Slot(slot.key, slot.field, self.meanings[meaning].value, slot.parent)
+        parent = ids.get((slot.parent, ()), 0) if slot.parent else 0
+        return Kind(field, meaning, shape(slot), parent)
+
+
+def value_key(value: str) -> tuple[str, ...]:
+    words = words_of(value)
+    return _TRUTH.get(words, words)
+
+
+def _listed(names: list[str], most: int = 12) -> str:
+    names = list(dict.fromkeys(names))
+    return ", ".join(names[:most]) + (f" and {len(names) - most} more" if names[most:] else "")

@@ -1,0 +1,156 @@
+"""Searching for the words of a plan. The search runs over words, with the segments summed out."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import torch
+from torch import Tensor
+
+from gentool.nn.padding import pad
+from gentool.nn.recurrent import lstm_step
+from gentool.templates.guide import Guide, Script
+from gentool.templates.hsmm import Hsmm, Prediction
+from gentool.templates.lattice import TINY, Junction, advance, along, chain_transition, first_belief
+from gentool.templates.template import Chain
+from gentool.templates.tensors import FIELD, MEANING, pad_kinds, shift_right
+from gentool.templates.vocabulary import END, UNKNOWN, Kind, Vocabulary
+
+WORD_BONUS = 0.3  # likelihood alone favours texts that are too curt
+
+
+class Permissions:
+    """What generation may say, as scores to add: this is what keeps it to its table."""
+
+    def __init__(self, vocabulary: Vocabulary, device: torch.device) -> None:
+        self.n_tokens = len(vocabulary.spellings)
+        shape = len(vocabulary.meanings), self.n_tokens
+        self.words = torch.full(shape, -math.inf, device=device)  # beside an anchor of this field
+        self.anchors = self.words.clone()  # to say this meaning
+        for row, meaning in enumerate(vocabulary.meanings):
+            self.anchors[row, meaning.anchors] = 0
+            self.words[row, list(vocabulary.words_beside(row))] = WORD_BONUS
+
+    def __call__(self, planned: Tensor) -> Tensor:
+        """For the gap before each entry of some plans, [plans, plan, tokens]."""
+        fields = planned[..., FIELD]
+        words = torch.maximum(self.words[fields], self.words[shift_right(fields)])
+        return torch.maximum(words, self.anchors[planned[..., MEANING]])
+
+
+class State(NamedTuple):
+    gap: Tensor  # [rows]: which plan, and where in it, as one flat index
+    cursor: Tensor  # [rows]: how far along the gap's script
+    hidden: Tensor
+    cell: Tensor
+    weights: Tensor  # [rows, offsets, states]: p(place of the next word) / its normaliser
+
+
+class WordStepper:
+    start_token = end_token = END
+
+    def __init__(
+        self,
+        hsmm: Hsmm,
+        permissions: Permissions,
+        plans: Sequence[Sequence[Kind]],
+        scripts: Sequence[Script | None],
+    ) -> None:
+        planned = pad_kinds(plans, hsmm.length.device)  # [plans, plan, 4]
+        self.hsmm, self.experts = hsmm, hsmm.state_experts()
+        self.n_plans, self.plan_length = planned.shape[:2]
+        self.gaps = hsmm.read_plans(planned).flatten(0, 1)
+        self.meanings = planned[..., MEANING].flatten()
+        self.permitted = permissions(planned).flatten(0, 1)
+        self.sayable = self.experts.emission[:, : permissions.n_tokens].contiguous()
+        self.emitters = self.sayable.T.unflatten(1, hsmm.length.shape).contiguous()
+        self.guide = Guide(scripts, self.plan_length, hsmm.is_anchor) if any(scripts) else None
+
+    def first_state(self) -> State:
+        starts = torch.arange(self.n_plans, device=self.gaps.device) * self.plan_length
+        zeros = self.gaps.new_zeros(self.n_plans, self.hsmm.size.hidden)
+        weights = first_belief(
+            self._by_place(self.hsmm.length.expand(self.n_plans, -1, -1), starts)
+        )
+        # Reading the start token, an anchor, moves on to the first gap.
+        return State(starts - 1, starts * 0, zeros, zeros, weights)
+
+    def step(self, state: State, last: Tensor) -> tuple[Tensor, State]:
+        hsmm = self.hsmm
+        gap = state.gap + hsmm.is_anchor[last]
+        inputs = hsmm.word(last) + self.gaps.index_select(0, gap)
+        hidden, cell = lstm_step(hsmm.history, inputs, state.hidden, state.cell)
+        prediction = hsmm.predict(
+            hsmm.context_experts(hidden, self.meanings[gap]), last, self.experts
+        )
+
+        belief = state.weights * self._by_place(self.emitters.index_select(0, last), gap)
+        belief /= belief.sum((1, 2), keepdim=True) + TINY
+        weights, mixture = self._mix(belief, prediction, gap)
+        scores = (prediction.words[:, : mixture.shape[1]] * mixture).log_()
+        scores += self.permitted.index_select(0, gap)
+
+        cursor = state.cursor
+        if self.guide:
+            cursor = self.guide.read(gap, cursor, last)
+            scores -= self.guide.charges(gap, cursor, scores.shape[1])
+            scores[:, UNKNOWN] = self.guide.pin_scores(gap, cursor)
+        return scores, State(gap, cursor, hidden, cell, weights)
+
+    def select(self, state: State, rows: Tensor) -> State:
+        return State(*(part.index_select(0, rows) for part in state))
+
+    def _by_place(self, by_state: Tensor, gap: Tensor) -> Tensor:
+        return by_state
+
+    def _mix(self, belief: Tensor, prediction: Prediction, gap: Tensor) -> tuple[Tensor, Tensor]:
+        """The new weights, and the state experts mixed by them, [rows, tokens]."""
+        weights = advance(belief, prediction.junction, self.experts.transition) / prediction.norms
+        return weights, weights.flatten(1) @ self.sayable
+
+
+class ChainStepper(WordStepper):
+    """Holds each text to a chain of states. Its beliefs are over the links, not the states."""
+
+    def __init__(
+        self,
+        hsmm: Hsmm,
+        permissions: Permissions,
+        plans: Sequence[Sequence[Kind]],
+        chains: Sequence[Chain],
+    ) -> None:
+        super().__init__(hsmm, permissions, plans, ())
+        self.chains, self.holds_anchor = pad_chains(chains, self.gaps.device)
+        self.transitions = chain_transition(self.chains, self.experts.transition)
+
+    def _by_place(self, by_state: Tensor, gap: Tensor) -> Tensor:
+        return along(self.chains[gap // self.plan_length], by_state)
+
+    def step(self, state: State, last: Tensor) -> tuple[Tensor, State]:
+        was_anchor = self.hsmm.is_anchor[last]
+        plan = (state.gap + was_anchor) // self.plan_length
+        fits = self.holds_anchor[plan] == was_anchor[:, None]  # [rows, links]
+        return super().step(state._replace(weights=state.weights * fits[:, None]), last)
+
+    def _mix(self, belief: Tensor, prediction: Prediction, gap: Tensor) -> tuple[Tensor, Tensor]:
+        plan = gap // self.plan_length
+        junction = Junction(*(self._by_place(factor, gap) for factor in prediction.junction))
+        weights = advance(belief, junction, self.transitions[plan])
+        weights /= self._by_place(prediction.norms, gap)
+
+        def mixture(links: Tensor) -> Tensor:
+            index = self.chains[plan][:, None].expand_as(weights)
+            by_state = torch.zeros_like(prediction.norms)
+            return (
+                by_state.scatter_add_(2, index, weights * links[:, None]).flatten(1) @ self.sayable
+            )
+
+        anchors, is_anchor = self.holds_anchor[plan], self.hsmm.is_anchor[: self.sayable.shape[1]]
+        return weights, torch.where(is_anchor, mixture(anchors), mixture(~anchors))
+
+
+def pad_chains(chains: Sequence[Chain], device: torch.device) -> tuple[Tensor, Tensor]:
+    """The states, and which of them hold anchors, [chains, links]. Link 0 precedes the text."""
+    states = pad([(0, *chain.states) for chain in chains], device)
+    places = pad([(0, *(place + 1 for place in chain.anchors)) for chain in chains], device)
+    return states, torch.zeros_like(states, dtype=torch.bool).scatter_(1, places, True)

@@ -1,0 +1,119 @@
+"""From a table to a checked text: draft, render, check, and search harder where that fails."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from gentool.records import RecordError, Table
+from gentool.templates.checking import reads_true
+from gentool.templates.drafting import Brief, Draft, Drafter, Effort
+from gentool.templates.examples import Example, Span
+from gentool.templates.model import TemplateModel
+from gentool.templates.rendering import render
+from gentool.templates.slots import Slot, slots_of
+from gentool.templates.vocabulary import FIRST_SLOT, STOPS, Kind, Vocabulary
+from gentool.text.tokens import tokenize
+
+EFFORTS = (
+    Effort(plans=3, width=4, n_best=1, margin=5.0),
+    Effort(plans=4, width=16, n_best=12, margin=15.0),
+    Effort(plans=8, width=32, n_best=32, margin=25.0, guided=False),
+)
+ROWS = 2048  # the most hypotheses in one search
+MAX_REMEMBERED = 20_000
+MAX_SLOTS = 60
+
+
+class Subject(NamedTuple):
+    """A table, sorted into what the model can say and what it cannot."""
+
+    table: Table
+    slots: list[Slot]
+    kinds: tuple[Kind, ...]  # the two stops, then one for each of `slots`
+    unsayable: list[Slot]
+
+
+class Text(NamedTuple):
+    output: str
+    spans: list[Span]
+    example: Example
+    score: float
+    subject: Subject
+    brief: Brief
+
+    @property
+    def omitted(self) -> list[Slot]:
+        numbered = enumerate(self.subject.slots, FIRST_SLOT)
+        unsaid = [slot for entry, slot in numbered if entry not in self.example.plan]
+        return unsaid + self.subject.unsayable
+
+
+def subject_of(table: Table, vocabulary: Vocabulary) -> Subject:
+    """The slots come in the model's order, so the order of a table's keys changes nothing."""
+    vocabulary.refuse_foreign(table)
+    sayable, unsayable = [], []
+    for slot in slots_of(table):
+        kind = vocabulary.kind(slot)
+        if kind and vocabulary.meanings[kind.meaning].anchors:
+            sayable.append((kind, slot))
+        else:
+            unsayable.append(slot)
+    if not sayable:
+        raise RecordError("the model can say none of the table's values; check them, or --model")
+    if len(sayable) > MAX_SLOTS:
+        raise RecordError(f"the table has over {MAX_SLOTS} cells to say; split it")
+    kinds, slots = zip(*sorted(sayable, key=lambda pair: pair[0].field), strict=True)
+    return Subject(table, list(slots), (*STOPS, *kinds), unsayable)
+
+
+class Writer:
+    def __init__(self, model: TemplateModel) -> None:
+        self.model = model
+        self._drafter = Drafter(model)
+        self._drafts: dict[tuple[Brief, Effort], list[Draft]] = {}
+
+    def write(
+        self, jobs: Sequence[tuple[Subject, Brief]], efforts: Sequence[Effort] = EFFORTS
+    ) -> list[Text | None]:
+        """Each job's best text that passes the checks; None where there is no such text."""
+        texts: list[Text | None] = [None] * len(jobs)
+        for effort in efforts:
+            pending = [index for index, text in enumerate(texts) if text is None]
+            self._search([jobs[index][1] for index in pending], effort)
+            for rank in range(effort.n_best):
+                tried = {
+                    index: self._text(*jobs[index], drafts[rank])
+                    for index in pending
+                    if not texts[index]
+                    and rank < len(drafts := self._drafts[jobs[index][1], effort])
+                }
+                for index, passes in zip(tried, self._check(list(tried.values())), strict=True):
+                    texts[index] = tried[index] if passes else None
+        return texts
+
+    def _search(self, briefs: list[Brief], effort: Effort) -> None:
+        if len(self._drafts) > MAX_REMEMBERED:
+            self._drafts.clear()
+        new = [brief for brief in dict.fromkeys(briefs) if (brief, effort) not in self._drafts]
+        new.sort(key=lambda brief: len(brief.kinds))
+        size = ROWS // effort.width
+        for group in ([b for b in new if b.chain], [b for b in new if not b.chain]):
+            for part in (group[start : start + size] for start in range(0, len(group), size)):
+                for brief, drafts in zip(part, self._drafter.draft(part, effort), strict=True):
+                    self._drafts[brief, effort] = drafts
+
+    def _text(self, subject: Subject, brief: Brief, draft: Draft) -> Text:
+        output, spans = render(draft.example, subject.slots, draft.pins, self.model.vocabulary)
+        return Text(output, spans, draft.example, draft.score, subject, brief)
+
+    def _check(self, texts: list[Text]) -> list[bool]:
+        reader, vocabulary = self.model.reader, self.model.vocabulary
+        if not reader or not texts:
+            return [True] * len(texts)
+        tokens = [tokenize(text.output) for text in texts]
+        names = [reader.names(text.subject.table) for text in texts]
+        return [
+            reads_true(text.example, text.spans, words, mentions, vocabulary, reader)
+            for text, words, mentions in zip(
+                texts, tokens, reader.mentions(tokens, names), strict=True
+            )
+        ]
