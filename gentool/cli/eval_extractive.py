@@ -1,0 +1,74 @@
+import math
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from gentool.cli.options import (
+    Fields,
+    Files,
+    MaxErrors,
+    OnErrorOption,
+    PerRecord,
+    error_policy,
+    parse_pairs,
+    read_input,
+)
+from gentool.records import write_records
+
+
+def eval_extractive(
+    files: Files = None,
+    model: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="DIR",
+            help="A folder made by `train facts` or `train hsmm`. "
+            "By default, the bundled restaurant reader.",
+        ),
+    ] = None,
+    literal: Annotated[
+        bool, typer.Option("--literal", help="Use no reader: check just names and numbers.")
+    ] = False,
+    per_record: PerRecord = False,
+    fail_under: Annotated[
+        list[str] | None,
+        typer.Option(metavar="SCORE=N", help="Exit with 1 if the score is lower. Repeatable."),
+    ] = None,
+    fields: Fields = None,
+    on_error: OnErrorOption = "stop",
+    max_errors: MaxErrors = None,
+) -> None:
+    """Read the facts in each record's output, and check them against its table.
+
+    \b
+    Example:
+      echo '{"name": "Aromi", "food": "Thai", "output": "Aromi serves Italian food."}' \\
+        | gentool eval-extractive --per-record
+    """
+    from gentool.commands.eval_extractive import Evaluation
+
+    floors = dict(map(_floor, parse_pairs(fail_under, "--fail-under").items()))
+    evaluation = Evaluation(model, literal=literal)
+    records, policy = read_input(files, fields), error_policy(on_error, max_errors)
+    if per_record:
+        write_records(evaluation.annotate(records, policy))
+    else:
+        write_records([evaluation.summarise(records, policy)])
+    evaluation.require(floors)
+
+
+def _floor(pair: tuple[str, str]) -> tuple[str, float]:
+    from gentool.metrics.extractive import SCORES
+
+    name, number = pair
+    if name not in SCORES:
+        problem = f"{name!r} is not a score; choose among {', '.join(SCORES)}"
+        raise typer.BadParameter(problem, param_hint="--fail-under")
+    try:
+        floor = float(number)
+    except ValueError:
+        floor = math.nan
+    if math.isnan(floor):
+        raise typer.BadParameter(f"{number!r} is not a number", param_hint="--fail-under")
+    return name, floor

@@ -1,0 +1,1 @@
+"""The reader for tables of [entity, field, value] cells."""

@@ -1,0 +1,116 @@
+"""Learning a lexicon from tables and texts: ordinary words, values in words, and nicknames."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+from rapidfuzz.distance import LCSseq
+
+from gentool.facts.cells.mentions import Lexicon, counted_word, entities_of
+from gentool.records import Table
+from gentool.text.english import FUNCTION_WORDS
+from gentool.text.names import Roster
+from gentool.text.numbers import find_numbers, numbers_in
+from gentool.text.phrases import Phrase, PhraseIndex
+from gentool.text.tokens import Tokens, words_of
+
+MIN_COUNT = 3
+MIN_OPENING = 0.15
+"""The share of the texts naming an entity in which a phrase must come just before its name."""
+MIN_COMPANY = 0.6
+"""The share of a nickname's texts whose tables hold its bearer."""
+
+Pairs = Sequence[tuple[Table, Tokens]]
+
+
+def learn_lexicon(pairs: Pairs) -> Lexicon:
+    nicknames = _nicknames(pairs)
+    return Lexicon(_words(pairs, nicknames), _phrases(pairs), _counted(pairs), nicknames)
+
+
+def _words(pairs: Pairs, nicknames: dict[str, list[str]]) -> list[str]:
+    """Common words. One that is in a table's names counts only where it has no capital."""
+    names = {name for table, _ in pairs for cell in table for name in (cell.entity, *cell.items)}
+    in_names = {word for name in names if name for word in words_of(name)}.union(
+        *nicknames.values()
+    )
+    counts = Counter(
+        word
+        for _, tokens in pairs
+        for word, (start, _) in zip(tokens.words, tokens.spans, strict=True)
+        if not word[0].isdecimal() and not (word in in_names and tokens.text[start].isupper())
+    )
+    return sorted(FUNCTION_WORDS | {word for word, count in counts.items() if count >= MIN_COUNT})
+
+
+def _phrases(pairs: Pairs) -> list[str]:
+    """Not those that most tables hold, such as "home": by chance alone they would seem stated."""
+    phrases: set[str] = set()
+    tables = Counter(v for table, _ in pairs for v in {v for cell in table for v in cell.items})
+    for table, tokens in pairs:
+        trivial = FUNCTION_WORDS.union(*map(words_of, entities_of(table)))
+        values = PhraseIndex(
+            (words_of(item), item)
+            for cell in table
+            for item in cell.items
+            if len(item) > 1 and not numbers_in(item) and not trivial.issuperset(words_of(item))
+        )
+        phrases.update(item for _, _, item in values.find(tokens.words))
+    return sorted(phrase for phrase in phrases if 2 * tables[phrase] <= len(pairs))
+
+
+def _counted(pairs: Pairs) -> list[str]:
+    after: dict[bool, Counter[str]] = {False: Counter(), True: Counter()}
+    for _, tokens in pairs:
+        for number in find_numbers(tokens):
+            after[number.implied][counted_word(tokens, number.stop)] += 1
+    return sorted(
+        word
+        for word, count in after[False].items()
+        if word.isalpha() and count >= max(MIN_COUNT, after[True][word] / 2)
+    )
+
+
+def _nicknames(pairs: Pairs) -> dict[str, list[str]]:
+    """Words that open an entity's name ("Toronto"), or keep it company and echo it ("Cavs")."""
+    lower_case = FUNCTION_WORDS | {
+        word
+        for _, tokens in pairs
+        for word, (start, _) in zip(tokens.words, tokens.spans, strict=True)
+        if tokens.text[start].islower()
+    }
+    openings: defaultdict[str, Counter[Phrase]] = defaultdict(Counter)
+    texts: Counter[str] = Counter()
+    company: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    for table, tokens in pairs:
+        entities = entities_of(table)
+        names = Roster(entities, {}, lenient=True).find(tokens)
+        for words, known in dict.fromkeys((tuple(tokens.words[a:b]), k) for a, b, k in names):
+            if known and words[-len(name := words_of(known)) :] == name:
+                openings[known][words[: -len(name)]] += 1
+            elif not known and len(words) == 1 and words[0] not in lower_case:
+                texts[words[0]] += 1
+                company[words[0]].update(entities)
+
+    nicknames: defaultdict[str, list[str]] = defaultdict(list)
+    for entity, seen in openings.items():
+        for words, count in seen.items():
+            is_title = len(words) == 1 and words[0] in lower_case  # "Rookie Elfrid Payton"
+            if words and not is_title and count >= max(MIN_COUNT, MIN_OPENING * seen.total()):
+                nicknames[entity] += filter(str.isalnum, words)
+    taken = {word for name in openings for word in (*words_of(name), *nicknames.get(name, ()))}
+    for word in sorted(texts.keys() - taken):
+        needed = max(MIN_COUNT, MIN_COMPANY * texts[word], 0.9 * max(company[word].values()))
+        for entity, together in company[word].most_common():
+            if together >= needed and _echoes(
+                word, (*nicknames.get(entity, ()), *words_of(entity))
+            ):
+                nicknames[entity].append(word)
+                break
+    return dict(nicknames)
+
+
+def _echoes(word: str, name: Sequence[str]) -> bool:
+    """Whether the word is the name with letters left out, or starts or ends as it does."""
+    letters = "".join(name)
+    is_clipped = word[0] == letters[0] and LCSseq.similarity(word, letters) == len(word)
+    return is_clipped or word[-3:] == letters[-3:] or any(part[:3] == word[:3] for part in name)

@@ -1,0 +1,87 @@
+"""Checking the facts that a reader finds against the table."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from gentool.facts.fact import Fact, Reader
+from gentool.facts.literal import find_literals
+from gentool.facts.report import Case, Report, Span, Verdict, some
+from gentool.records import Cell, RecordError, Table, field_key
+from gentool.text.numbers import numbers_in
+
+Cells = dict[tuple[str | None, str], Cell]
+
+
+@dataclass(frozen=True)
+class ReaderChecker:
+    reader: Reader
+    columns: Sequence[str]
+    """Every field of the reader's training tables, whether or not their texts stated it."""
+    flat: bool
+    nicknames: Mapping[str, Sequence[str]]
+
+    def admit(self, table: Table) -> None:
+        if table and (problem := self._objection(table)):
+            raise RecordError(
+                f"{problem}; run `gentool train facts --out DIR PAIRS.jsonl` and give "
+                "--model DIR, or check just names and numbers with --literal"
+            )
+
+    def check(self, cases: Sequence[Case]) -> Iterator[Report]:
+        texts, names = [], []
+        for table, text, references in cases:
+            texts += [text, *references]
+            names += [self.reader.names(table)] * (1 + len(references))
+        readings, known = iter(self.reader.read(texts, names)), self.reader.fields
+        for table, text, references in cases:
+            cells, facts = index_cells(table), next(readings)
+            unchecked = {key: cell.field for (_, key), cell in cells.items() if key not in known}
+            yield Report(
+                judge(self.reader, cells, facts),
+                [cell for (_, key), cell in cells.items() if key in known],
+                list(unchecked.values()),
+                self._unverified(table, text, facts),
+                [judge(self.reader, cells, next(readings)) for _ in references],
+            )
+
+    def _objection(self, table: Table) -> str | None:
+        if (table[0].entity is None) != self.flat:
+            kind = "flat tables" if self.flat else "tables of [entity, field, value] cells"
+            return f"the reader learned only {kind}"
+        fields, seen = {cell.key: cell.field for cell in table}, set(map(field_key, self.columns))
+        if 2 * len(fields.keys() & seen) >= len(fields) and fields.keys() & self.reader.fields:
+            return None
+        unknown = (field for key, field in fields.items() if key not in self.reader.fields)
+        known = (field for field in self.columns if field_key(field) in self.reader.fields)
+        return f"the reader never learned {some(unknown)} (it reads {some(known)})"
+
+    def _unverified(self, table: Table, text: str, facts: Sequence[Fact]) -> list[Span]:
+        read = {place for fact in facts for place in range(fact.start, fact.end)}
+        names = {name for cell in table for name in (cell.entity, *cell.items)}
+        # Among many entities, a number that some cell happens to hold is no evidence.
+        numbers = {number for item in names if item and self.flat for number in numbers_in(item)}
+        return [
+            span
+            for span, value, is_number in find_literals(table, text, self.nicknames)
+            if value not in (numbers if is_number else names)
+            and read.isdisjoint(range(span.start, span.end))
+        ]
+
+
+def index_cells(table: Table) -> Cells:
+    """The cells by entity and field. A field that an entity has twice becomes a list."""
+    cells: Cells = {}
+    for cell in table:
+        first = cells.setdefault(place := (cell.entity, cell.key), cell)
+        if first is not cell:
+            cells[place] = first._replace(items=tuple(dict.fromkeys(first.items + cell.items)))
+    return cells
+
+
+def judge(reader: Reader, cells: Cells, facts: Iterable[Fact]) -> list[Verdict]:
+    verdicts = []
+    for fact in facts:
+        cell = cells.get((fact.entity, field_key(fact.field)))
+        support = tuple(item for item in cell.items if reader.agrees(fact, item)) if cell else ()
+        verdicts.append(Verdict(fact, cell, support))
+    return verdicts

@@ -1,0 +1,88 @@
+"""What checking a text against its table finds."""
+
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from typing import NamedTuple, Protocol
+
+from gentool.facts.fact import Fact
+from gentool.records import Cell, Record, Table, field_key
+from gentool.text.tokens import words_of
+
+
+class Case(NamedTuple):
+    table: Table
+    text: str
+    references: Sequence[str] = ()
+
+
+class Verdict(NamedTuple):
+    fact: Fact
+    cell: Cell | None
+    """The table's cell for this entity and field."""
+    support: tuple[str, ...]
+    """The items of that cell that the fact states."""
+
+    @property
+    def claim(self) -> Hashable:
+        """Equal for two mentions of one fact, even in different words."""
+        entity, field, value, _, _ = self.fact
+        return entity, field_key(field), self.support or words_of(value)
+
+    def to_json(self) -> Record:
+        field = self.cell.field if self.cell else self.fact.field or None
+        result = self.fact._asdict() | {"field": field, "supported": bool(self.support)}
+        return result if self.support else result | {"expected": self.cell and self.cell.value}
+
+
+class Span(NamedTuple):
+    text: str
+    start: int
+    end: int
+
+
+class Report(NamedTuple):
+    verdicts: list[Verdict]
+    """In the order of the text."""
+    checked: list[Cell]
+    unchecked: list[str]
+    """The fields of the other cells."""
+    unverified: list[Span]
+    references: list[list[Verdict]]
+
+    @property
+    def values(self) -> int:
+        return sum(len(cell.items) for cell in self.checked)
+
+    @property
+    def stated(self) -> int:
+        return len({(cell, item) for _, cell, support in self.verdicts for item in support})
+
+    def to_json(self) -> Record:
+        spoken_of = {verdict.cell for verdict in self.verdicts}
+        return {
+            "facts": [verdict.to_json() for verdict in self.verdicts],
+            "omitted": [
+                cell.field if cell.entity is None else [cell.entity, cell.field]
+                for cell in self.checked
+                if cell not in spoken_of
+            ],
+            "unverified": [span._asdict() for span in self.unverified],
+            "unchecked": self.unchecked,
+        }
+
+
+class Checker(Protocol):
+    def admit(self, table: Table) -> None:
+        """Raise RecordError for a table that it cannot check."""
+
+    def check(self, cases: Sequence[Case]) -> Iterator[Report]: ...
+
+
+def claims(verdicts: list[Verdict]) -> dict[Hashable, bool]:
+    """The facts in order, without repeats, and whether the table supports each."""
+    return {verdict.claim: bool(verdict.support) for verdict in verdicts}
+
+
+def some(fields: Iterable[str], limit: int = 8) -> str:
+    """The first few fields, for a message."""
+    names = list(fields)
+    return ", ".join(names[:limit]) + (f" and {len(names) - limit} more" if names[limit:] else "")
