@@ -1,15 +1,19 @@
 """Checking the facts that a reader finds against the table."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+import re
+from bisect import bisect
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 
 from gentool.facts.fact import Fact, Reader
-from gentool.facts.literal import find_literals
+from gentool.facts.literal import Usage, find_literals
 from gentool.facts.report import Case, Report, Span, Verdict, some
 from gentool.records import Cell, RecordError, Table, field_key
 from gentool.text.numbers import numbers_in
 
 Cells = dict[tuple[str | None, str], Cell]
+_SENTENCE_END = re.compile(r"[.!?]\s")
 
 
 @dataclass(frozen=True)
@@ -18,7 +22,7 @@ class ReaderChecker:
     columns: Sequence[str]
     """Every field of the reader's training tables, whether or not their texts stated it."""
     flat: bool
-    nicknames: Mapping[str, Sequence[str]]
+    usage: Usage
 
     def admit(self, table: Table) -> None:
         if table and (problem := self._objection(table)):
@@ -36,8 +40,9 @@ class ReaderChecker:
         for table, text, references in cases:
             cells, facts = index_cells(table), next(readings)
             unchecked = {key: cell.field for (_, key), cell in cells.items() if key not in known}
+            verdicts = judge(self.reader, cells, facts)
             yield Report(
-                judge(self.reader, cells, facts),
+                verdicts if self.flat else list(self._trace_names(cells, text, verdicts)),
                 [cell for (_, key), cell in cells.items() if key in known],
                 list(unchecked.values()),
                 self._unverified(table, text, facts),
@@ -55,6 +60,19 @@ class ReaderChecker:
         known = (field for field in self.columns if field_key(field) in self.reader.fields)
         return f"the reader never learned {some(unknown)} (it reads {some(known)})"
 
+    def _trace_names(self, cells: Cells, text: str, verdicts: list[Verdict]) -> Iterator[Verdict]:
+        """Where several false facts would all be true of one other entity, say which."""
+        ends = [end.start() for end in _SENTENCE_END.finditer(text)]
+        for _, group in groupby(verdicts, lambda v: (v.fact.entity, bisect(ends, v.fact.start))):
+            run, fitting = list(group), []
+            if sum(not verdict.support for verdict in run) > 1:
+                for entity in {entity for entity, _ in cells}:
+                    moved = (verdict.fact._replace(entity=entity) for verdict in run)
+                    if all(verdict.support for verdict in judge(self.reader, cells, moved)):
+                        fitting.append(entity)
+            true_of = fitting[0] if len(fitting) == 1 else None
+            yield from (v if v.support else v._replace(true_of=true_of) for v in run)
+
     def _unverified(self, table: Table, text: str, facts: Sequence[Fact]) -> list[Span]:
         read = {place for fact in facts for place in range(fact.start, fact.end)}
         names = {name for cell in table for name in (cell.entity, *cell.items)}
@@ -62,7 +80,7 @@ class ReaderChecker:
         numbers = {number for item in names if item and self.flat for number in numbers_in(item)}
         return [
             span
-            for span, value, is_number in find_literals(table, text, self.nicknames)
+            for span, value, is_number in find_literals(table, text, self.usage)
             if value not in (numbers if is_number else names)
             and read.isdisjoint(range(span.start, span.end))
         ]

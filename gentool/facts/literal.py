@@ -10,7 +10,7 @@ from gentool.records import Cell, Table
 from gentool.text.english import FUNCTION_WORDS, name_words
 from gentool.text.names import Roster, is_surely_a_name
 from gentool.text.numbers import find_numbers, numbers_in
-from gentool.text.phrases import longest_first
+from gentool.text.phrases import PhraseIndex, longest_first
 from gentool.text.tokens import tokenize
 
 Holders = dict[str, list[tuple[Cell, str]]]
@@ -25,16 +25,28 @@ class Literal(NamedTuple):
     is_number: bool
 
 
-def find_literals(table: Table, text: str, nicknames: Mapping[str, Sequence[str]]) -> list[Literal]:
+class Usage(NamedTuple):
+    """What a reader has learned of a domain's writing. The numbers in `idioms` claim nothing."""
+
+    nicknames: Mapping[str, Sequence[str]] = {}
+    idioms: PhraseIndex[None] = PhraseIndex(())
+
+
+def find_literals(table: Table, text: str, usage: Usage) -> list[Literal]:
     tokens = tokenize(text)
     names = dict.fromkeys(name for cell in table for name in (cell.entity, *cell.items))
-    roster = Roster((name for name in names if name and _is_name(name)), nicknames)
+    roster = Roster((name for name in names if name and _is_name(name)), usage.nicknames)
     found = [
         (name.first, name.stop, (name.known or tokens.surface(name.first, name.stop), False))
         for name in roster.find(tokens, _ordinary(frozenset(cell.field for cell in table)))
         if is_surely_a_name(tokens, name)
     ]
-    numbers = [(n.first, n.stop, (n.value, True)) for n in find_numbers(tokens) if not n.implied]
+    idle = {place for a, b, _ in usage.idioms.find(tokens.words) for place in range(a, b)}
+    numbers = [
+        (first, stop, (value, True))
+        for first, stop, value, implied in find_numbers(tokens)
+        if not implied and first not in idle
+    ]
     return [
         Literal(Span(tokens.surface(a, b), tokens.spans[a][0], tokens.spans[b - 1][1]), *meaning)
         for a, b, meaning in longest_first(numbers + found)
@@ -56,7 +68,7 @@ class LiteralChecker:
                         holders.setdefault(literal, []).append((cell, item))
             checked = {cell for held in holders.values() for cell, _ in held}
             verdicts = list(_judge(table, holders, text))
-            facts = (fact for fact, cell, _ in verdicts if cell is None)
+            facts = (verdict.fact for verdict in verdicts if verdict.cell is None)
             yield Report(
                 verdicts,
                 [cell for cell in table if cell in checked],
@@ -67,7 +79,7 @@ class LiteralChecker:
 
 
 def _judge(table: Table, holders: Holders, text: str) -> Iterator[Verdict]:
-    literals = find_literals(table, text, {})
+    literals = find_literals(table, text, Usage())
     entities = {cell.entity for cell in table}
     # A big table holds nearly every small number, so only the entities that are named count.
     named = entities.intersection(literal.value for literal in literals) or entities

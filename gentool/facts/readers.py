@@ -9,9 +9,11 @@ from gentool.facts.cells.training import train_cell_reader
 from gentool.facts.check import ReaderChecker
 from gentool.facts.flat.reader import FlatReader
 from gentool.facts.flat.training import train_flat_reader
+from gentool.facts.literal import Usage
 from gentool.records import GentoolError, Table
 from gentool.records.files import Source
 from gentool.storage import open_model
+from gentool.text.phrases import PhraseIndex
 from gentool.training.budget import Budget
 
 
@@ -24,9 +26,10 @@ def load_checker(model: Source | None) -> ReaderChecker:
         folder = open_model(model, "facts")
     columns = folder.config.get("columns", folder.config["fields"])
     if folder.config["tables"] == "flat":
-        return ReaderChecker(FlatReader.load(folder), columns, flat=True, nicknames={})
+        return ReaderChecker(FlatReader.load(folder), columns, flat=True, usage=Usage())
     reader = CellReader.load(folder)
-    return ReaderChecker(reader, columns, flat=False, nicknames=reader.lexicon.nicknames)
+    idioms = PhraseIndex((tuple(words), None) for words in reader.lexicon.idioms)
+    return ReaderChecker(reader, columns, flat=False, usage=Usage(reader.lexicon.nicknames, idioms))
 
 
 def train_reader(

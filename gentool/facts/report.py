@@ -20,6 +20,8 @@ class Verdict(NamedTuple):
     """The table's cell for this entity and field."""
     support: tuple[str, ...]
     """The items of that cell that the fact states."""
+    true_of: str | None = None
+    """Of a false fact, the entity that the sentence would describe truly: the name is wrong."""
 
     @property
     def claim(self) -> Hashable:
@@ -30,7 +32,9 @@ class Verdict(NamedTuple):
     def to_json(self) -> Record:
         field = self.cell.field if self.cell else self.fact.field or None
         result = self.fact._asdict() | {"field": field, "supported": bool(self.support)}
-        return result if self.support else result | {"expected": self.cell and self.cell.value}
+        if not self.support:
+            result["expected"] = self.cell and self.cell.value
+        return result | {"true_of": self.true_of} if self.true_of else result
 
 
 class Span(NamedTuple):
@@ -54,7 +58,7 @@ class Report(NamedTuple):
 
     @property
     def stated(self) -> int:
-        return len({(cell, item) for _, cell, support in self.verdicts for item in support})
+        return len({(verdict.cell, item) for verdict in self.verdicts for item in verdict.support})
 
     def to_json(self) -> Record:
         spoken_of = {verdict.cell for verdict in self.verdicts}

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from itertools import product
 
 from rapidfuzz.distance import LCSseq
 
@@ -18,13 +19,16 @@ MIN_OPENING = 0.15
 """The share of the texts naming an entity in which a phrase must come just before its name."""
 MIN_COMPANY = 0.6
 """The share of a nickname's texts whose tables hold its bearer."""
+IDIOM_FRAMES = ((0, 1), (0, 2), (0, 3), (1, 0), (2, 0))
+"""How many words before and after a number may fix it."""
 
 Pairs = Sequence[tuple[Table, Tokens]]
 
 
 def learn_lexicon(pairs: Pairs) -> Lexicon:
     nicknames = _nicknames(pairs)
-    return Lexicon(_words(pairs, nicknames), _phrases(pairs), _counted(pairs), nicknames)
+    words = _words(pairs, nicknames)
+    return Lexicon(words, _phrases(pairs), _counted(pairs), nicknames, _idioms(pairs))
 
 
 def _words(pairs: Pairs, nicknames: dict[str, list[str]]) -> list[str]:
@@ -67,6 +71,25 @@ def _counted(pairs: Pairs) -> list[str]:
         word
         for word, count in after[False].items()
         if word.isalpha() and count >= max(MIN_COUNT, after[True][word] / 2)
+    )
+
+
+def _idioms(pairs: Pairs) -> list[list[str]]:
+    fillers: defaultdict[tuple[Phrase, Phrase], Counter[str]] = defaultdict(Counter)
+    for _, tokens in pairs:
+        words = tuple(tokens.words)
+        numbers = [number for number in find_numbers(tokens) if not number.implied]
+        places = {place for number in numbers for place in range(number.first, number.stop)}
+        single = [number.first for number in numbers if number.stop == number.first + 1]
+        for place, (left, right) in product(single, IDIOM_FRAMES):
+            first, stop = max(place - left, 0), place + 1 + right
+            if places.intersection(range(first, stop)) == {place}:
+                fillers[words[first:place], words[place + 1 : stop]][words[place]] += 1
+    return sorted(
+        [*before, number, *after]
+        for (before, after), seen in fillers.items()
+        for number, count in seen.most_common(1)
+        if count >= max(3 * MIN_COUNT, 0.9 * seen.total())
     )
 
 

@@ -11,9 +11,13 @@ from gentool.text.numbers import find_numbers
 from gentool.text.phrases import PhraseIndex, longest_first
 from gentool.text.tokens import Tokens, words_of
 
-UNKNOWN, NUMBER, SHORT_NAME, LONG_NAME, PHRASE = KINDS = (
-    ["<?>", "<number>", "<name>", "<names>", "<phrase>"]
-)
+UNKNOWN, NUMBER, SHORT_NAME, LONG_NAME, PHRASE = KINDS = [
+    "<?>",
+    "<number>",
+    "<name>",
+    "<names>",
+    "<phrase>",
+]
 
 
 class Mention(NamedTuple):
@@ -43,6 +47,8 @@ class Lexicon:
     counted: list[str]
     """Words that follow numbers, less any plural s. "a steal" is a count, and "a fine game" not."""
     nicknames: dict[str, list[str]]
+    idioms: list[list[str]]
+    """Phrases whose number never varies, and so claims nothing: "three-point line"."""
 
     @cached_property
     def ids(self) -> dict[str, int]:

@@ -141,9 +141,10 @@ def _precision(reader: CellReader, examples: Sequence[_Example]) -> dict[str, fl
     right: Counter[str] = Counter()
     readings = reader.read_passages([example.passage for example in examples])
     for example, facts in zip(examples, readings, strict=True):
-        for fact, _, support in judge(reader, index_cells(example.table), facts):
-            read[field_key(fact.field)] += 1
-            right[field_key(fact.field)] += bool(support)
+        for verdict in judge(reader, index_cells(example.table), facts):
+            key = field_key(verdict.fact.field)
+            read[key] += 1
+            right[key] += bool(verdict.support)
     return {
         key: round(right[key] / read[key], 3)
         for key in read

@@ -45,6 +45,7 @@ def match_report(draw):
     sentences = [
         f"The {CITIES[won]} {won} beat the {team(lost)} {high}-{low}.",
         f"{CITIES[won]} scored {high} in all.",
+        "It was a 5 star day.",
     ]
     for player in players[:3]:
         name = draw.choice([player, player.split()[1]])
@@ -135,6 +136,18 @@ def test_a_false_fact_has_its_span_and_what_the_table_says(model):
     text = "😀\n\nRedick had nine assists in a fine game."
     (fact,) = check(model, text)["facts"]
     assert (text[fact["start"] : fact["end"]], fact["expected"]) == ("nine", "5")
+
+
+def test_facts_that_fit_another_entity_point_to_it(model):
+    text = "Quill had seven points in a fine game. Quill had five assists and {} steals."
+    right, wrong = (check(model, text.format(count))["facts"] for count in ("two", "six"))
+    assert [fact.get("true_of") for fact in right] == [None, "JJ Redick", "JJ Redick"]
+    assert [fact.get("true_of") for fact in wrong] == [None] * 3
+
+
+def test_a_number_that_never_varies_is_no_claim(model):
+    record = check(model, "It was a 5 star day. It was a 4 star day.")
+    assert [span["text"] for span in record["unverified"]] == ["4"]
 
 
 def test_the_reading_depends_on_no_value_in_the_table_or_the_text(model):
