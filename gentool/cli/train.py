@@ -42,7 +42,7 @@ def hsmm(
     files: Files = None,
     valid: Valid = None,
     states: Annotated[int, typer.Option(metavar="K", min=2, max=512, help="Hidden states.")] = 48,
-    hidden: Annotated[int, typer.Option(metavar="N", min=4, max=4096, help="LSTM width.")] = 192,
+    hidden: Annotated[int, typer.Option(metavar="N", min=4, max=4096, help="LSTM width.")] = 128,
     steps: Steps = None,
     epochs: Epochs = None,
     minutes: Minutes = None,

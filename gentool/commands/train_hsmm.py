@@ -36,6 +36,10 @@ def train_hsmm(
     notify(
         f"{out}: learned {counted(len(templates), 'template')} from "
         f"{counted(record['pairs_used'], 'text')}"
-        + (f"; {unused:,} more could not be matched to their tables" if unused else "")
+        + (
+            f"; {unused:,} more were set aside, as ungrammatical or unlike their tables"
+            if unused
+            else ""
+        )
     )
     return corpus.records

@@ -8,7 +8,6 @@ from typing import NamedTuple
 import torch
 
 from gentool.records import Record, RecordError, Table, attempt, progress
-from gentool.templates.drafting import Brief
 from gentool.templates.examples import without_unsaid
 from gentool.templates.extraction import (
     Segmented,
@@ -22,6 +21,7 @@ from gentool.templates.model import TemplateModel
 from gentool.templates.segmenting import segment_pairs, segment_texts
 from gentool.templates.template import Template
 from gentool.templates.tensors import Batch, lengths_of
+from gentool.templates.word_search import WORD_BONUS
 from gentool.templates.writing import EFFORTS, Subject, Text, Writer, subject_of
 
 TOP = 100
@@ -67,17 +67,18 @@ def _polished(
     for found, count in shortlist:
         subject = attempt(subject_of, tables[found.example], writer.model.vocabulary)
         if not isinstance(subject, RecordError):
-            jobs.append((subject, Brief(subject.kinds, Template(found.pattern))))
+            jobs.append((subject, subject.brief(Template(found.pattern))))
             counts.append(count)
     written = [pair for pair in zip(writer.write(jobs), counts, strict=True) if pair[0]]
     texts = [text for text, _ in written if text]
-    merged: dict[str, tuple[Segmented, int]] = {}
+    merged: dict[tuple[str, ...], tuple[Segmented, int]] = {}
     for text, segments, (_, count) in zip(
         texts, segment_texts(writer.model, texts), written, strict=True
     ):
         polished = summarise(segments, text.subject.table)
-        first, total = merged.get(polished.pattern.replace(" an ", " a "), (polished, 0))
-        merged[polished.pattern.replace(" an ", " a ")] = first, total + count
+        key = tuple("a" if word == "an" else word for word in polished.words)
+        first, total = merged.get(key, (polished, 0))
+        merged[key] = first, total + count
     return list(merged.values())
 
 
@@ -96,7 +97,7 @@ def _try(
     writer: Writer, shortlist: list[tuple[Segmented, int]], probes: list[Subject]
 ) -> list[_Entrant]:
     templates = [Template(text.pattern) for text, _ in shortlist]
-    jobs = [(probe, Brief(probe.kinds, template)) for template in templates for probe in probes]
+    jobs = [(probe, probe.brief(template)) for template in templates for probe in probes]
     texts = writer.write(jobs, EFFORTS[:1])
     fluencies = iter(_fluencies(writer.model, [text for text in texts if text]))
     entrants = []
@@ -112,14 +113,14 @@ def _try(
 
 @torch.inference_mode()
 def _fluencies(model: TemplateModel, texts: list[Text]) -> list[float]:
-    """The log-probability of each text's least likely word, and some of its plan's."""
+    """How likely each text's plan and its least likely word are, less the search's charges."""
     fluencies: list[float] = []
-    for start in range(0, len(texts), 128):
-        batch = Batch.of(
-            [without_unsaid(t.example) for t in texts[start : start + 128]], model.device
-        )
-        worst = log_likelihood(model.hsmm(batch)).amin(1)
-        fluencies += (worst + model.planner(batch) / lengths_of(batch.plans)).tolist()
+    for part in (texts[start : start + 128] for start in range(0, len(texts), 128)):
+        batch = Batch.of([without_unsaid(text.example) for text in part], model.device)
+        words, plans = log_likelihood(model.hsmm(batch)), model.planner(batch)
+        bonus = WORD_BONUS * (lengths_of(batch.tokens) - lengths_of(batch.plans))
+        charges = words.sum(1) + plans + bonus - plans.new_tensor([text.score for text in part])
+        fluencies += (words.amin(1) + plans / lengths_of(batch.plans) - charges / 3).tolist()
     return fluencies
 
 

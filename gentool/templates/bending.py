@@ -106,6 +106,17 @@ def script(
                 words=stop.words + step.words, intact=False, opens_with_pin=stop.opens_with_pin
             )
         wordings.append(_wording(step, kinds[before], kinds[entry], vocabulary))
+
+    # Wording that was learned beside one value may not suit another: "a rating of low".
+    for place in range(len(wordings) - 1):
+        left_gap, right_gap = wordings[place : place + 2]
+        meaning = vocabulary.meanings[kinds[plan[place]].meaning]
+        is_copy = left_gap.anchor == NO_TOKEN or not vocabulary.tokens[left_gap.anchor].value
+        left = any(word in meaning.not_before for word in left_gap.words[-1:])
+        right = any(word in meaning.not_after for word in right_gap.words[:1])
+        if is_copy and (left or right):
+            wordings[place] = left_gap._replace(intact=False)
+            wordings[place + 1] = right_gap._replace(intact=False)
     return tuple(wordings)
 
 

@@ -16,11 +16,13 @@ from gentool.templates.vocabulary import Token
 from gentool.text.english import name_words
 
 MIN_RATE = 0.015  # of a field's mentions that have the word beside them
+MIN_KIND_RATE = 0.4
 MIN_NEEDED = 0.35  # of the word's uses there
 MIN_SHORTER = 0.25  # how common a shorter gap must be, beside the gap that it shows to be padded
 MIN_OWNED = 0.45  # of all the word's uses, for a field to own it
 MIN_OF_OWNER = 0.25
-MIN_USES = 2.5
+MIN_USES = 4.5
+MIN_ALIKE = 12
 RIVALS = 12
 
 
@@ -28,6 +30,7 @@ class Gap(NamedTuple):
     before: Token
     words: tuple[str, ...]
     after: Token
+    then: str  # the key of the anchor after that
 
 
 class Binding(NamedTuple):
@@ -36,9 +39,17 @@ class Binding(NamedTuple):
 
 
 def bind_words(
-    gaps: Counter[Gap], names: Mapping[str, str], free: Collection[str]
+    gaps: Counter[Gap],
+    names: Mapping[str, str],
+    free: Collection[str],
+    kinds: Collection[str],
+    required: Collection[str],
 ) -> dict[str, Binding]:
-    """The words among `free` that are bound to each of the fields, given by key and name."""
+    """The words among `free` that are bound to each of the fields, given by key and name.
+
+    `kinds` are the words that say what the subject is ("is a former painter"). Such a claim holds
+    of a field only if writers make it much of the time.
+    """
     words = {word: index for index, word in enumerate(sorted(free))}
     keys = {key: index for index, key in enumerate(names)}
     uses = list(gaps.elements())
@@ -59,11 +70,17 @@ def bind_words(
     bindings, listed = {}, list(words)
     for key, row in keys.items():
         stems = tuple(word[: max(3, len(word) - 3)] for word in name_words(names[key]))
-        attested = explained[row] >= min(MIN_USES, mentions[key] / 3)
+        # A rare field that has to be said needs words even on thin evidence.
+        enough = min(MIN_USES, max(0.8, mentions[key] / 6)) if key in required else MIN_USES
+        attested = explained[row] >= enough
         bound = {
             word
             for word in (listed[index] for index in np.flatnonzero(usual[row] & attested))
-            if word.startswith(stems) or needed[key, word] >= MIN_NEEDED * beside[key, word]
+            if word.startswith(stems)
+            or (
+                needed[key, word] >= MIN_NEEDED * beside[key, word]
+                and (word not in kinds or beside[key, word] >= MIN_KIND_RATE * mentions[key])
+            )
         }
         labels = {word for word in bound if word.startswith(stems) or owned[row, words[word]]}
         bindings[key] = Binding(bound, labels)
@@ -76,16 +93,21 @@ def _keys(gap: Gap) -> list[str]:
 
 def _count_needs(gaps: Counter[Gap]) -> tuple[Counter[tuple[str, str]], Counter[tuple[str, str]]]:
     """How often each word stands beside each field, and how often it cannot be left out."""
-    between: defaultdict[tuple[Token, Token], list[tuple[tuple[str, ...], int]]] = defaultdict(list)
-    for gap, count in gaps.most_common():
-        between[gap.before, gap.after].append((gap.words, count))
+    between: defaultdict[tuple[Token, Token], Counter[tuple[str, ...]]] = defaultdict(Counter)
+    for gap, count in gaps.items():
+        between[gap.before, gap.after][gap.words] += count
+    rivals = {ends: wordings.most_common(RIVALS) for ends, wordings in between.items()}
 
     beside: Counter[tuple[str, str]] = Counter()
     needed: Counter[tuple[str, str]] = Counter()
     for gap, count in gaps.items():
         vital = set(gap.words)
-        for rival, rival_count in between[gap.before, gap.after][:RIVALS]:
-            if rival_count >= MIN_SHORTER * count and _is_within(rival, gap.words):
+        for rival, rival_count in rivals[gap.before, gap.after]:
+            if count >= MIN_ALIKE:  # enough to compare with the same sequel: "(born" and "( ... --"
+                is_common = gaps[gap._replace(words=rival)] >= MIN_SHORTER * count
+            else:
+                is_common = rival_count >= MIN_SHORTER * between[gap.before, gap.after][gap.words]
+            if is_common and _is_within(rival, gap.words):
                 vital.intersection_update(rival)
         for key in _keys(gap):
             for word in gap.words:

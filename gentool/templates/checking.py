@@ -1,27 +1,41 @@
 """The checks that a text must pass before it is given out."""
 
-from collections.abc import Sequence
-from itertools import pairwise
+from collections.abc import Iterator, Sequence
 
 from gentool.facts.flat.reader import FlatReader, Mention
-from gentool.templates.examples import Example, Span
-from gentool.templates.vocabulary import FIRST_SLOT, UNKNOWN, Meaning, Vocabulary
+from gentool.templates.examples import Example, Span, anchors_of
+from gentool.templates.guide import PIN
+from gentool.templates.slots import HAS_THE
+from gentool.templates.vocabulary import FIRST_SLOT, Meaning, Vocabulary
+from gentool.text.grammar import THE_VALUE, VALUE, is_sound
 from gentool.text.tokens import Tokens
 
 MIN_PRECISION = 0.9  # of the reader on a field, for its word to count
 
 
-def labels_its_values(example: Example, vocabulary: Vocabulary) -> bool:
-    """Whether each vague value says what it grades: "an average rating", not "an average pub"."""
-    tokens = example.tokens
-    places = [-1, *(place for place, token in enumerate(tokens) if vocabulary.is_anchor(token))]
-    gaps = [tokens[before + 1 : after] for before, after in pairwise(places)]
-    for index, entry in enumerate(example.plan[:-1]):
+def unlabelled(example: Example, vocabulary: Vocabulary) -> Iterator[Meaning]:
+    """The values that lack the word that says what they are: "an average pub", for a rating."""
+    tokens, anchors = example.tokens, anchors_of(example, vocabulary)
+    edges = [-1, *(place for place, _ in anchors)]
+    for before, (place, entry), after in zip(edges, anchors, edges[2:], strict=False):
         meaning = vocabulary.meanings[example.kinds[entry].meaning]
-        if tokens[places[index + 1]] in meaning.labelled:
-            beside = {*gaps[index], *gaps[index + 1]}
-            if beside.isdisjoint([*vocabulary.fields[meaning.key].labels, UNKNOWN]):
-                return False
+        if tokens[place] in meaning.labelled:
+            labels = {PIN, *vocabulary.fields[meaning.key].labels}
+            if labels.isdisjoint(tokens[before + 1 : after]):
+                yield meaning
+
+
+def is_grammatical(example: Example, vocabulary: Vocabulary) -> bool:
+    entries, sentence = iter(example.plan), []
+    for token in example.tokens if vocabulary.verbs else ():
+        if not vocabulary.is_anchor[token]:
+            sentence.append(vocabulary.tokens[token].text)
+        elif (entry := next(entries)) >= FIRST_SLOT:
+            sentence.append(THE_VALUE if example.kinds[entry].shape & HAS_THE else VALUE)
+        elif is_sound(sentence, vocabulary.verbs, vocabulary.label_words):
+            sentence = []
+        else:
+            return False
     return True
 
 
@@ -36,16 +50,13 @@ def reads_true(
     """Whether the reader finds each reworded value, and nothing that the table lacks."""
     meanings = [vocabulary.meanings[kind.meaning] for kind in example.kinds]
     held = {meaning.key: meaning.value for meaning in meanings[FIRST_SLOT:]}
-    tokens = [
-        pair for pair in zip(example.tokens, spans, strict=True) if vocabulary.is_anchor(pair[0])
-    ]
     copies: list[tuple[Span, Meaning]] = []
     unread = set()
-    for (token, span), entry in zip(tokens, example.plan, strict=True):
-        if vocabulary.tokens[token].value:
+    for place, entry in anchors_of(example, vocabulary):
+        if vocabulary.tokens[example.tokens[place]].value:
             unread.add(meanings[entry].key)
         elif entry >= FIRST_SLOT:
-            copies.append((span, meanings[entry]))
+            copies.append((spans[place], meanings[entry]))
 
     for first, stop, key, value in mentions:
         if not _is_checked(key, reader):

@@ -7,13 +7,13 @@ import torch
 
 from gentool.search.beam import Beam, Hypothesis, beam_search
 from gentool.templates import bending
-from gentool.templates.checking import labels_its_values
+from gentool.templates.checking import is_grammatical, unlabelled
 from gentool.templates.examples import Example
 from gentool.templates.guide import PIN, Script, Wording
 from gentool.templates.model import TemplateModel
 from gentool.templates.plan_search import Outline, search_plans
 from gentool.templates.template import Chain, Template
-from gentool.templates.vocabulary import Kind
+from gentool.templates.vocabulary import Kind, Vocabulary
 from gentool.templates.word_search import ChainStepper, Permissions, WordStepper
 
 MAX_GAP = 12  # words, on average over a plan
@@ -26,6 +26,7 @@ class Brief(NamedTuple):
     template: Template | None = None
     complete: bool = False
     chain: Chain | None = None  # the states to hold to, in place of the template's wording
+    owners: tuple[int, ...] = ()
 
 
 class Effort(NamedTuple):
@@ -33,7 +34,7 @@ class Effort(NamedTuple):
     width: int
     n_best: int
     margin: float
-    guided: bool = True
+    is_last: bool = False  # then only pins guide it, and a slip of grammar beats no text
 
 
 class Draft(NamedTuple):
@@ -77,7 +78,7 @@ class Drafter:
                 Draft(Example(brief.kinds, owners[origin][1].plan, tuple(tokens)), score, pins)
                 for tokens, score, origin in hypotheses
             )
-            drafts.append([d for d in examples if labels_its_values(d.example, vocabulary)])
+            drafts.append(_acceptable(list(examples), vocabulary, effort.is_last))
         return drafts
 
     def _starts(
@@ -87,7 +88,10 @@ class Drafter:
         outlines = [
             bending.outline(fitted, brief.kinds, brief.complete)
             if fitted
-            else (Outline(brief.kinds, (), brief.complete), list(range(len(brief.kinds))))
+            else (
+                Outline(brief.kinds, (), brief.complete, brief.owners),
+                list(range(len(brief.kinds))),
+            )
             for brief, fitted in zip(briefs, fits, strict=True)
         ]
         distinct = list(dict.fromkeys(outline for outline, _ in outlines))
@@ -102,7 +106,7 @@ class Drafter:
             for entries, score, _ in plans[outline]:
                 plan = tuple(kept[entry] for entry in entries)
                 script = bending.script(fitted, plan, brief.kinds, vocabulary) if fitted else None
-                if script and not effort.guided:
+                if script and effort.is_last:
                     script = tuple(map(_only_pins, script))
                 starts[-1].append(_Start(plan, score, script))
         return starts
@@ -124,6 +128,18 @@ class Drafter:
             torch.tensor(padded, device=self.model.device),
             Beam(effort.width, longest, effort.n_best, effort.margin),
         )
+
+
+def _acceptable(drafts: list[Draft], vocabulary: Vocabulary, is_last: bool) -> list[Draft]:
+    polished, rough = [], []
+    for draft in drafts:
+        bare = list(unlabelled(draft.example, vocabulary))
+        # A pinned phrase is the user's to judge.
+        if not bare and (draft.pins or is_grammatical(draft.example, vocabulary)):
+            polished.append(draft)
+        elif is_last and not any(meaning.value for meaning in bare):  # a bare grade would mislead
+            rough.append(draft)
+    return polished + rough
 
 
 def _only_pins(wording: Wording) -> Wording:

@@ -58,7 +58,7 @@ def encode(alignment: Alignment, vocabulary: Vocabulary) -> tuple[Example, list[
     for index, slot in enumerate(slots):
         kind = vocabulary.kind(slot)
         # A required slot that the text leaves out is the writer's slip: correct the table.
-        if kind and (index in said or vocabulary.meanings[kind.meaning].is_optional):
+        if kind and (index in said or vocabulary.is_optional(kind, slots, index)):
             entries[index] = len(kinds)
             kinds.append(kind)
 
@@ -87,6 +87,13 @@ def encode(alignment: Alignment, vocabulary: Vocabulary) -> tuple[Example, list[
     if tokens[-1:] == [BREAK]:
         del plan[-1], tokens[-1]
     return Example(tuple(kinds), (*plan, END), (*tokens, END)), spans
+
+
+def anchors_of(example: Example, vocabulary: Vocabulary) -> list[tuple[int, int]]:
+    """The place of each anchor among the tokens, and its entry in the plan."""
+    is_anchor = vocabulary.is_anchor
+    places = [place for place, token in enumerate(example.tokens) if is_anchor[token]]
+    return list(zip(places, example.plan, strict=True))
 
 
 def sentences(example: Example) -> list[Example]:

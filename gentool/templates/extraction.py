@@ -105,7 +105,7 @@ def choose_templates(texts: Iterable[Segmented], top: int) -> list[tuple[Segment
         merit = math.log(count) + usual[best] - REPEAT * (len(fields) - size)
         by_size[size].append(_Candidate(merit, count, group.first[best]))
 
-    weights = {size: sum(c.count_ for c in found) for size, found in by_size.items()}
+    weights = {size: size * sum(c.count_ for c in found) for size, found in by_size.items()}
     places = apportion(weights, {size: len(found) for size, found in by_size.items()}, top)
     chosen = [c for size, found in by_size.items() for c in _varied(found, places[size])]
     chosen.sort(key=lambda candidate: (-candidate.count_, -candidate.merit))

@@ -34,14 +34,17 @@ Script = tuple[Wording, ...]
 class Guide:
     """A cursor marks how many of its gap's words a hypothesis has matched or passed."""
 
-    def __init__(self, scripts: Sequence[Script | None], plan_length: int, is_anchor: Tensor):
+    def __init__(
+        self, scripts: Sequence[Script | None], plan_length: int, is_anchor: Tensor, free: Tensor
+    ) -> None:
+        """Tokens in `free` cost nothing to add or to drop."""
         gaps = [
             gap
             for script in scripts
             for gap in (*(script or ()), *[Wording()] * (plan_length - len(script or ())))
         ]
         device = is_anchor.device
-        self.is_anchor = is_anchor
+        self.is_anchor, self.free = is_anchor, free
         self.words = pad([(*gap.words, NO_TOKEN) for gap in gaps], device, NO_TOKEN)  # [gaps, span]
         self.places = torch.arange(self.words.shape[1], device=device)
         details = pad([gap[1:] for gap in gaps], device)  # [gaps, 4]
@@ -49,6 +52,7 @@ class Guide:
         intact, opens, closes = details[:, 1:, None].bool().unbind(1)
 
         deleting = torch.where(intact, DELETE, DELETE_AT_JOINT) * (self.words != NO_TOKEN)
+        deleting *= ~torch.isin(self.words, free)
         deleting += NEVER * (self.words == PIN)
         self.passed = deleting.cumsum(1) - deleting  # the cost of deleting all before each place
         sealed = (opens & (self.places == 0)) | (closes & (self.words == NO_TOKEN))
@@ -57,7 +61,8 @@ class Guide:
     def read(self, gap: Tensor, cursor: Tensor, last: Tensor) -> Tensor:
         """Each row's cursor after its `last` token."""
         cursor = cursor.masked_fill(self.is_anchor[last], 0)
-        affordable = self._skipping(gap, cursor) <= self.inserting[gap, cursor][:, None]
+        inserting = self.inserting[gap, cursor] * ~torch.isin(last, self.free)
+        affordable = self._skipping(gap, cursor) <= inserting[:, None]
         matches = (self.words[gap] == last[:, None]) & (affordable | (last == PIN)[:, None])
         matches &= self.places >= cursor[:, None]
         return torch.where(matches.any(1), matches.byte().argmax(1) + 1, cursor)
@@ -66,6 +71,7 @@ class Guide:
         """What each next token costs, [rows, tokens]."""
         skipping = self._skipping(gap, cursor)
         words = self.inserting[gap, cursor][:, None].repeat(1, n_tokens)
+        words[:, self.free] *= words[:, self.free] >= NEVER
         words.scatter_reduce_(1, self.words[gap].clamp(min=0), skipping, "amin")
         wanted = self.anchors[gap][:, None]
         reworded = (wanted != NO_TOKEN) & (wanted != torch.arange(n_tokens, device=gap.device))

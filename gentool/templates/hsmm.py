@@ -28,7 +28,7 @@ VALUE_DROPOUT = 0.1
 @dataclass(frozen=True)
 class Size:
     states: int = 48
-    hidden: int = 192
+    hidden: int = 128
     offsets: int = 4  # the longest segment, in tokens
     dropout: float = 0.1
 
@@ -137,7 +137,7 @@ class Hsmm(nn.Module):
 
 def _token_classes(vocabulary: Vocabulary) -> dict[str, Tensor]:
     tokens = vocabulary.tokens
-    is_anchor = torch.tensor([vocabulary.is_anchor(index) for index in range(len(tokens))])
+    is_anchor = torch.tensor(vocabulary.is_anchor)
     offered = (~is_anchor).repeat(len(vocabulary.meanings), 1)
     offered[END, END] = offered[BREAK, BREAK] = True
     by_key: dict[str, list[int]] = {}

@@ -29,7 +29,7 @@ class TemplateModel(nn.Module):
         self.vocabulary = vocabulary
         self.reader = reader  # a model of tables of cells has none
         self.hsmm = Hsmm(vocabulary, size)
-        self.planner = Planner(len(vocabulary.meanings), max(size.hidden // 3, 1), size.dropout)
+        self.planner = Planner(len(vocabulary.meanings), max(size.hidden // 2, 1), size.dropout)
 
     @property
     def device(self) -> torch.device:

@@ -25,6 +25,7 @@ class Outline(NamedTuple):
     kinds: tuple[Kind, ...]
     entries: tuple[int, ...] = ()
     complete: bool = False  # every slot is required
+    owners: tuple[int, ...] = ()  # for each entry, the slot that names its entity, or END for none
 
 
 class _State(NamedTuple):
@@ -33,6 +34,7 @@ class _State(NamedTuple):
     unsaid: Tensor  # [rows, entries]
     in_sentence: Tensor  # [rows, entries]
     has_news: Tensor  # [rows]: whether the sentence says something for the first time
+    last: Tensor  # [rows]
     hidden: Tensor
     cell: Tensor
 
@@ -64,12 +66,17 @@ class _PlanStepper:
         self.repeats = repeats[kinds[..., FIELD]]
         self.outlines = pad([(*outline.entries, FREE, FREE) for outline in outlines], device, FREE)
         self.every = torch.arange(kinds.shape[1], device=device)
+        self.owners: Tensor | None = None  # [tables, entries]
+        if any(outline.owners for outline in outlines):
+            self.owners = pad([o.owners or [END] * len(o.kinds) for o in outlines], device)
 
     def first_state(self) -> _State:
         tables = torch.arange(len(self.slots), device=self.slots.device)
         nothing = torch.zeros_like(self.slots)
         zeros = torch.zeros_like(self.entries[:, 0])
-        return _State(tables, tables * 0 - 1, self.slots, nothing, nothing[:, 0], zeros, zeros)
+        return _State(
+            tables, tables * 0 - 1, self.slots, nothing, nothing[:, 0], tables * 0, zeros, zeros
+        )
 
     def step(self, state: _State, last: Tensor) -> tuple[Tensor, _State]:
         state = self._read(state, last)
@@ -90,6 +97,7 @@ class _PlanStepper:
         skipped = going_on & (self.outlines[state.table, state.place] == WEAK_BREAK)
         return state._replace(
             place=(state.place + 1 + skipped).clamp(max=self.outlines.shape[1] - 2),
+            last=last,
             unsaid=state.unsaid & ~chosen,
             in_sentence=(state.in_sentence | chosen) & going_on[:, None],
             has_news=(state.has_news | (state.unsaid & chosen).any(1)) & going_on,
@@ -99,6 +107,8 @@ class _PlanStepper:
         """What each next entry costs beyond its probability, [rows, entries]."""
         more = state.unsaid.any(1)
         allowed = state.unsaid | (self.repeats[state.table] & ~state.in_sentence & more[:, None])
+        if self.owners is not None:
+            allowed = self._keep_subjects_clear(allowed, self.owners[state.table], state)
         allowed[:, BREAK] = state.has_news & more
         allowed[:, END] = state.has_news & ~(state.unsaid & self.required[state.table]).any(1)
 
@@ -110,3 +120,18 @@ class _PlanStepper:
         joining = is_weak & (self.every == self.outlines[state.table, state.place + 1][:, None])
         joining &= ~state.in_sentence
         return torch.where(allowed, 0.0, torch.where(joining, JOIN_COST, math.inf))
+
+    def _keep_subjects_clear(self, allowed: Tensor, owners: Tensor, state: _State) -> Tensor:
+        """A value is read as a fact about what was just named, so it must follow its entity.
+
+        It may also follow another value of that entity or, for a table's only topic, a full stop.
+        """
+        last = state.last[:, None]
+        is_topic = self.slots[state.table] & (owners == END)
+        opens = (last < FIRST_SLOT) & (is_topic.sum(1, keepdim=True) == 1)
+        in_focus = (owners == last) | (owners == owners.gather(1, last))
+        in_focus |= opens & is_topic.gather(1, owners)
+        awaited = torch.zeros_like(owners).scatter_add(1, owners, state.unsaid.long()) > 0
+        named_again = awaited & ~state.unsaid & ~state.in_sentence & self.slots[state.table]
+        ruled = (state.unsaid & (in_focus | is_topic)) | named_again
+        return torch.where(owners.any(1, keepdim=True), ruled, allowed)

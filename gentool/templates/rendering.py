@@ -20,7 +20,7 @@ def render(
         if token == PIN:
             text = next(phrases)
             spelling = Spelling(text, space_before=text[0] not in ",;:)'’")
-        elif vocabulary.is_anchor(token) and (entry := next(entries)) >= FIRST_SLOT:
+        elif vocabulary.is_anchor[token] and (entry := next(entries)) >= FIRST_SLOT:
             slot = slots[entry - FIRST_SLOT]
             field, known = slot.field, vocabulary.meanings[example.kinds[entry].meaning].spelling
             if not vocabulary.tokens[token].value:

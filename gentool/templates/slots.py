@@ -1,6 +1,7 @@
 """What a table lets a text say, and the forms in which a value can be copied."""
 
 import re
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ from gentool.text.dates import reorder_date
 ENTITY = "entity"  # the field of an entity that is not the value of any cell
 WHOLE = "whole"
 SHAPE_BITS = 7
+HAS_THE = 1
 
 
 class Slot(NamedTuple):
@@ -42,6 +44,11 @@ def _parent(cell: Cell, named_by: dict[str, str]) -> str:
     return "" if cell.entity is None else named_by.get(cell.entity, ENTITY)
 
 
+def echoes(slots: Sequence[Slot], index: int) -> bool:
+    """Whether an earlier slot has the same value, as a full name may repeat a name."""
+    return any(slot.value == slots[index].value for slot in slots[:index])
+
+
 def forms(slot: Slot) -> dict[str, str]:
     """The ways to copy the slot's value, by name. A list is only ever said whole."""
     return {WHOLE: slot.value} if _is_list(slot) else _forms(slot.value)
@@ -64,11 +71,11 @@ def shape(slot: Slot) -> int:
 @lru_cache(maxsize=16_384)
 def _shape(value: str, is_list: bool) -> int:
     bits = (
+        value[:4].lower() == "the ",
         is_list,
         value[0].islower(),
         any(character.isdigit() for character in value),
         " " in value,
-        value[:4].lower() == "the ",
         not is_list and not _forms(value).keys().isdisjoint({"unbracketed", "head"}),
         not is_list and "day first" in _forms(value),
     )

@@ -90,14 +90,14 @@ class Steering:
     def _brief(self, subject: Subject, template: Template | None) -> Brief:
         style, kinds = self.style, subject.kinds
         if template is None:
-            return Brief(kinds, None, style.complete)
+            return subject.brief(None, style.complete)
         if not style.complete and all(slot.key not in template.keys for slot in subject.slots):
             raise RecordError(
                 f"template {template.name!r:.60} has no place for any of the table's fields; "
                 "choose another, or add --complete"
             )
         chain = self._chain(template, kinds) if style.follow_states else None
-        return Brief(kinds, template, style.complete, chain)
+        return subject.brief(template, style.complete, chain)
 
     def _chain(self, template: Template, kinds: tuple[Kind, ...]) -> Chain | None:
         """The template's states, if they can be followed exactly on this table."""

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 
 from gentool.templates.alignment import Alignment
 from gentool.templates.binding import Binding, Gap, bind_words
@@ -24,14 +25,17 @@ from gentool.text.english import (
     ends_sentence,
     name_words,
 )
-from gentool.text.tokens import Tokens
+from gentool.text.grammar import descriptions, find_verbs
+from gentool.text.tokens import Tokens, words_of
 
 MIN_WORDING_SHARE = 0.12  # of a value's mentions, for other words to stand in for copying it
-MIN_YES_OR_NO_SHARE = 0.015  # these are never copied, and need wordings for every position
+MIN_VARIANT_SHARE = 0.015  # yes and no are never copied, so they need words for every position
 MIN_LABELLED_SHARE = 0.75
+MIN_LABELLED_USES = 50
 MIN_REPEAT_SHARE = 0.05
 MAX_IN_VALUES = 0.25  # of a word's uses: beyond it, the word is a claim wherever it stands
 TEXTS_PER_USE = 400  # a word that generation cannot use has a token if it is this common
+QUOTES = {*"\"'`“”‘’", "``", "''"}  # nothing would see that they are closed
 STOP = Token(".")
 NEUTRAL = NEUTRAL_WORDS | {","}
 
@@ -53,7 +57,8 @@ def build_vocabulary(
     anchors = {value: counts.sayable(value) for value in values}
     usable = {STOP, *(token for tokens in anchors.values() for token in tokens)}
     gaps = Counter({g: n for g, n in counts.gaps.items() if {g.before, g.after} <= usable})
-    bindings = bind_words(gaps, names, counts.free_words())
+    required = {key for key in names if counts.is_usually_said((key, ""))}
+    bindings = bind_words(gaps, names, counts.free_words(), counts.kind_words(), required)
 
     words = sorted({*neutral, *(word for bound in bindings.values() for word in bound.words)})
     sayable = [Token("<end>"), Token("<break>"), Token("<unknown>"), *map(Token, words)]
@@ -93,6 +98,7 @@ def build_vocabulary(
         fields,
         capitalises=2 * counts.capitalised > len(corpus),
         english=counts.is_english(),
+        verbs=sorted(counts.verbs()) if counts.is_english() else [],
     )
 
 
@@ -107,6 +113,8 @@ class _Counts:
         self.neighbours: Counter[tuple[Value, Token, tuple[str, ...]]] = Counter()
         self.gaps: Counter[Gap] = Counter()
         self.words: Counter[str] = Counter()
+        self.one_word_values: Counter[str] = Counter()
+        self.in_descriptions: Counter[str] = Counter()
         self.in_values: Counter[str] = Counter()
         self.spellings: defaultdict[Token | Value, Counter[Spelling]] = defaultdict(Counter)
         self.capitalised = 0
@@ -116,14 +124,17 @@ class _Counts:
         mentions = Counter(anchor.slot for anchor in anchors)
         for index, slot in enumerate(slots):
             self.names.setdefault(slot.key, slot.field)
+            self.one_word_values.update(words if len(words := words_of(slot.value)) == 1 else ())
             self.repeats[slot.key] += mentions[index] > 1
             for value in {self._value(slot), (slot.key, "")}:
                 self.held[value] += 1
                 self.stated[value] += index in mentions
         self.capitalised += not text.text.lstrip()[:1].islower()
-        last = text.words[-1] if ends_sentence(text, len(text.words) - 1) else ""
-        self.spellings[Token("<end>")][Spelling(last, space_before=False)] += 1
+        last = len(text.words) - 1
+        stop = _spelling(text, last, last + 1) if ends_sentence(text, last) else Spelling("")
+        self.spellings[Token("<end>")][stop] += 1
 
+        self.in_descriptions.update(descriptions(text.words))
         marks: list[tuple[Token, Value | None]] = [(STOP, None)]
         gaps: list[list[str]] = [[]]
         for piece in pieces(text, anchors):
@@ -155,7 +166,8 @@ class _Counts:
             (before, _), (after, value) = marks[place : place + 2]
             self.words.update(words)
             if before.key or after.key:
-                self.gaps[Gap(before, tuple(words), after)] += 1
+                then = marks[place + 2][0].key if after.key else ""
+                self.gaps[Gap(before, tuple(words), after, then)] += 1
             if value:
                 for general in {value, (value[0], "")}:
                     self.said[general, after] += 1
@@ -167,7 +179,8 @@ class _Counts:
     def free_words(self) -> list[str]:
         """The words that may be bound to a field: those that are not mostly parts of values."""
         field_words = {word for name in self.names.values() for word in name_words(name)}
-        values = {words[0] for _, words in self.values if len(words) == 1} | HEDGES
+        values = {word for word, count in self.one_word_values.items() if count > 1}
+        values = (values - field_words) | HEDGES | QUOTES
         return [
             word
             for word, count in self.words.items()
@@ -181,14 +194,17 @@ class _Counts:
             )
         ]
 
+    def kind_words(self) -> set[str]:
+        uses = self.words + self.in_values
+        return {word for word, count in self.in_descriptions.items() if 2 * count > uses[word]}
+
     def sayable(self, value: Value) -> list[Token]:
         key, text = value
         said = {token: count for (said, token), count in self.said.items() if said == value}
         total = sum(said.values())
         said = {token: n for token, n in said.items() if not self._suits_another_value(token, n)}
         if text.lower() in YES_OR_NO:
-            floor = max(MIN_YES_OR_NO_SHARE * total, min(2, total))
-            return sorted(token for token, count in said.items() if count >= floor)
+            return _yes_or_no_wordings(said, total)
         common = {token for token, count in said.items() if count >= MIN_WORDING_SHARE * total}
         has_digits = any(character.isdigit() for character in text)
         wordings = {t for t in common if t.value and text and not has_digits and said[t] > 1}
@@ -206,12 +222,24 @@ class _Counts:
         counts: Counter[tuple[Value, Token]] = Counter()
         for (value, token, words), count in self.neighbours.items():
             counts[value, token] += count * (not bindings[token.key].labels.isdisjoint(words))
-        return {use for use, count in counts.items() if count > MIN_LABELLED_SHARE * self.said[use]}
+        return {
+            (value, token)
+            for (value, token), count in counts.items()
+            if count > MIN_LABELLED_SHARE * self.said[value, token]
+            and self.stated[value[0], ""] >= MIN_LABELLED_USES
+        }
 
     def is_usually_said(self, value: Value) -> bool:
         overall = self.stated.total() / self.held.total()
-        rate = (self.stated[value] + 2 * overall) / (self.held[value] + 2)
+        rate = (self.stated[value] + 6 * overall) / (self.held[value] + 6)
         return rate > 0.5 or value[0] == ENTITY
+
+    def verbs(self) -> set[str]:
+        pairs: Counter[tuple[str, str]] = Counter()
+        for gap, count in self.gaps.items():
+            for pair in pairwise(gap.words):
+                pairs[pair] += count
+        return find_verbs(self.words, pairs)
 
     def is_english(self) -> bool:
         function_words = sum(self.words[word] for word in FUNCTION_WORDS - {"a", "an", "in"})
@@ -239,6 +267,21 @@ class _Counts:
         seen = self.spellings[value].most_common()
         alike = (s.text for s, _ in seen if s.text.lower() == value[1].lower())
         return next(alike, value[1])
+
+
+def _yes_or_no_wordings(said: dict[Token, int], total: int) -> list[Token]:
+    """The common ones, and rarer variants of the commonest: "non family-friendly", not "adult"."""
+    usual = words_of(max(said, key=said.__getitem__).text)[-1:] if said else ()
+    return sorted(
+        token
+        for token, count in said.items()
+        if count >= MIN_WORDING_SHARE * total
+        or (
+            count >= max(2, MIN_VARIANT_SHARE * total)
+            and words_of(token.text) != usual
+            and words_of(token.text)[-1:] == usual
+        )
+    )
 
 
 def _spelling(text: Tokens, first: int, stop: int) -> Spelling:

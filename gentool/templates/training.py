@@ -1,7 +1,8 @@
 """Training a template model: the reader, the planner, the HSMM in two stages, the templates."""
 
+import math
 import random
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -11,8 +12,11 @@ from torch import Tensor
 from gentool.facts.flat.reader import FlatReader
 from gentool.facts.flat.training import train_flat_reader
 from gentool.nn.device import default_device
-from gentool.records import GentoolError, RecordError, Table
+from gentool.records import GentoolError, RecordError, Table, attempt
 from gentool.templates.alignment import Alignment, align
+from gentool.templates.checking import is_grammatical
+from gentool.templates.collocation import with_collocations
+from gentool.templates.drafting import Effort
 from gentool.templates.examples import Example, encode, join, sentences, without_unsaid
 from gentool.templates.hsmm import Size
 from gentool.templates.lattice import log_likelihood
@@ -20,6 +24,7 @@ from gentool.templates.model import TemplateModel
 from gentool.templates.survey import build_vocabulary
 from gentool.templates.tensors import Batch, lengths_of
 from gentool.templates.vocabulary import Vocabulary
+from gentool.templates.writing import Writer, subject_of
 from gentool.training.batches import by_length
 from gentool.training.budget import Budget
 from gentool.training.loop import Task, fit, step_seconds
@@ -27,10 +32,13 @@ from gentool.training.loop import Task, fit, step_seconds
 Pair = tuple[Table, str]
 
 BATCH = 128
-EPOCHS = 8
-MIN_STEPS = 600
+EPOCHS = 6
+MIN_STEPS = 300
 MAX_STATE_STEPS = 400
 MIN_FRAGMENTS = 2000
+MIN_GRAMMATICAL = 0.55  # with fewer such texts, the rules of grammar do not fit the corpus
+REHEARSED, REHEARSED_SHARE = 3000, 0.3
+WIDE = Effort(plans=12, width=20, n_best=1, margin=6.0)
 MAX_CHARACTERS = 10_000
 
 
@@ -53,8 +61,11 @@ def train_model(
     examples += _fragments(examples, seed)
 
     torch.manual_seed(seed)
+    size = replace(size, dropout=0.1 if len(examples) > 10_000 else 0.4)
     model = TemplateModel(vocabulary, size, reader).to(default_device())
-    return model, record | fit_networks(model, examples, held_out, budget, seed)
+    record |= fit_networks(model, examples, held_out, budget, seed)
+    rehearse(model, [table for table, _ in pairs], examples, record["steps"] // 3 + 1, seed)
+    return model, record
 
 
 def fit_networks(
@@ -65,16 +76,12 @@ def fit_networks(
     seed: int,
 ) -> dict[str, Any]:
     hsmm, planner = model.hsmm, model.planner
-    size = min(BATCH, len(examples) // 32 + 16)
-    train, valid = (
-        [Batch.of(group, model.device) for group in by_length(part, _length, size, seed)]
-        for part in (examples, held_out)
-    )
+    train, valid = (_batches(part, model.device, seed) for part in (examples, held_out))
 
     def per_word(batch: Batch, history: bool) -> Tensor:
         return -log_likelihood(hsmm(batch, history)).sum() / lengths_of(batch.tokens).sum()
 
-    words = Task("Learning words", hsmm, lambda b: per_word(b, True), train, valid, 8e-3, 0.05)
+    words = Task("Learning words", hsmm, lambda b: per_word(b, True), train, valid, 8e-3, 0.05, 5)
     states = replace(
         words,
         name="Learning states",
@@ -98,6 +105,28 @@ def fit_networks(
     return {"steps": steps, **record, "words": fit(words, steps, seed)}
 
 
+def rehearse(
+    model: TemplateModel, tables: list[Table], examples: list[Example], steps: int, seed: int
+) -> None:
+    """Teach the planner the plans that a wide search ends on, so that a narrow one finds them.
+
+    The likeliest plan is often not the plan of the likeliest text, which is the better one.
+    """
+    distinct = list(dict.fromkeys(tables))
+    sample = random.Random(seed).sample(distinct, min(len(distinct), REHEARSED))
+    subjects = (attempt(subject_of, table, model.vocabulary) for table in sample)
+    jobs = [(s, s.brief()) for s in subjects if not isinstance(s, RecordError)]
+    best = [text.example for text in Writer(model).write(jobs, [WIDE]) if text]
+    copies = math.ceil(REHEARSED_SHARE * len(examples) / max(1, len(best)))
+    batches = _batches(examples + copies * best, model.device, seed, by=lambda e: len(e.plan) // 6)
+    planner = model.planner
+    fit(
+        Task("Rehearsing plans", planner, lambda b: -planner(b).mean(), batches, (), 4e-3),
+        steps,
+        seed,
+    )
+
+
 def _prepare(
     pairs: Sequence[Pair], valid: Sequence[Pair], reader: FlatReader | None
 ) -> tuple[Vocabulary, list[Example], list[Example]]:
@@ -111,7 +140,14 @@ def _prepare(
     vocabulary = build_vocabulary(corpus, {key: f.values for key, f in fields.items() if f.values})
     if not reader:
         corpus = [a for a in corpus if _says_all(a, vocabulary)] or corpus
-    return vocabulary, _examples(corpus, vocabulary), _examples(align(valid, reader), vocabulary)
+    examples = _examples(corpus, vocabulary)
+    sound = [example for example in examples if is_grammatical(example, vocabulary)]
+    if len(sound) >= MIN_GRAMMATICAL * len(examples):
+        examples = sound  # or the model would learn the writers' slips
+    else:
+        vocabulary = replace(vocabulary, verbs=[])
+    held_out = _examples(align(valid, reader), vocabulary)
+    return with_collocations(vocabulary, examples), examples, held_out
 
 
 def _says_all(alignment: Alignment, vocabulary: Vocabulary) -> bool:
@@ -133,5 +169,11 @@ def _fragments(examples: list[Example], seed: int) -> list[Example]:
     return [without_unsaid(part) for part in random.Random(seed).sample(parts, count)]
 
 
-def _length(example: Example) -> int:
-    return len(example.tokens)
+def _batches(
+    examples: list[Example],
+    device: torch.device,
+    seed: int,
+    by: Callable[[Example], int] = lambda example: len(example.tokens),
+) -> list[Batch]:
+    size = min(BATCH, len(examples) // 32 + 16)
+    return [Batch.of(group, device) for group in by_length(examples, by, size, seed)]

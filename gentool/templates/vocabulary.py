@@ -1,11 +1,12 @@
 """The model's tokens, the meanings that slots can have, and which tokens may say them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
 from gentool.records import RecordError, Table
-from gentool.templates.slots import Slot, shape
+from gentool.templates.slots import Slot, echoes, shape
 from gentool.text.tokens import words_of
 
 # The first tokens, meanings and plan entries alike. END also stands before a text's first token.
@@ -39,10 +40,8 @@ class Meaning(NamedTuple):
     required: bool  # whether training texts usually state it
     anchors: list[int]  # the tokens that generation may say it with
     labelled: list[int]  # those of them that mean nothing without one of the field's labels
-
-    @property
-    def is_optional(self) -> bool:
-        return bool(self.anchors) and not self.required
+    not_before: Sequence[int] = ()  # the tokens that read badly just before a copy of the value
+    not_after: Sequence[int] = ()
 
 
 class Field(NamedTuple):
@@ -73,6 +72,8 @@ class Vocabulary:
     fields: dict[str, Field]
     capitalises: bool
     english: bool  # then "a" and "an" are one token
+    followers: Sequence[Sequence[int]] = ()  # the tokens seen after each of those with spellings
+    verbs: Sequence[str] = ()  # none if the texts are not English sentences
 
     @classmethod
     def from_json(cls, saved: dict[str, Any]) -> "Vocabulary":
@@ -84,6 +85,8 @@ class Vocabulary:
             {key: Field(*field) for key, field in saved["fields"].items()},
             saved["capitalises"],
             saved["english"],
+            saved["followers"],
+            saved["verbs"],
         )
 
     @cached_property
@@ -110,8 +113,13 @@ class Vocabulary:
         """The plain words that generation may use in a gap that touches this meaning's anchor."""
         return self._words_beside[self.meanings[meaning].key]
 
-    def is_anchor(self, token: int) -> bool:
-        return token <= BREAK or bool(self.tokens[token].key)
+    @cached_property
+    def is_anchor(self) -> list[bool]:
+        return [index <= BREAK or bool(token.key) for index, token in enumerate(self.tokens)]
+
+    @cached_property
+    def label_words(self) -> set[str]:
+        return {self.tokens[word].text for field in self.fields.values() for word in field.labels}
 
     def sayable_fields(self) -> list[str]:
         keys = {meaning.key for meaning in self.meanings if meaning.anchors}
@@ -128,6 +136,13 @@ class Vocabulary:
                 f"{_listed(self.sayable_fields())}. Use those fields, or run `gentool train hsmm` "
                 "on your own tables and give the result as --model"
             )
+
+    def is_optional(self, kind: Kind, slots: Sequence[Slot], index: int) -> bool:
+        """Whether the planner may choose to say this slot of a table, or not to."""
+        meaning = self.meanings[kind.meaning]
+        if meaning.required or not meaning.anchors:
+            return False
+        return bool(meaning.value) or not echoes(slots, index)
 
     def kind(self, slot: Slot) -> Kind | None:
         """None for a field that training never had."""

@@ -17,6 +17,7 @@ from gentool.templates.tensors import FIELD, MEANING, pad_kinds, shift_right
 from gentool.templates.vocabulary import END, UNKNOWN, Kind, Vocabulary
 
 WORD_BONUS = 0.3  # likelihood alone favours texts that are too curt
+AWKWARD = 5.0  # the charge for neighbours that writers avoid: more than leaving a template costs
 
 
 class Permissions:
@@ -24,10 +25,21 @@ class Permissions:
 
     def __init__(self, vocabulary: Vocabulary, device: torch.device) -> None:
         self.n_tokens = len(vocabulary.spellings)
+        # Whether a value takes an article depends on the value, so a template has no say in it.
+        articles = [token for token in vocabulary.neutral if vocabulary.tokens[token].text == "the"]
+        self.articles = torch.tensor(articles, dtype=torch.long, device=device)
         shape = len(vocabulary.meanings), self.n_tokens
         self.words = torch.full(shape, -math.inf, device=device)  # beside an anchor of this field
         self.anchors = self.words.clone()  # to say this meaning
+        self.pairs = torch.zeros(self.n_tokens, self.n_tokens, device=device)
+        for token, followers in enumerate(vocabulary.followers):
+            if token != UNKNOWN:
+                self.pairs[token] = -AWKWARD
+                self.pairs[token, list(followers)] = 0
+        self.before, self.after = torch.zeros(2, *shape, device=device)  # a copy of this meaning
         for row, meaning in enumerate(vocabulary.meanings):
+            self.before[row, list(meaning.not_before)] = -AWKWARD
+            self.after[row, list(meaning.not_after)] = -AWKWARD
             self.anchors[row, meaning.anchors] = 0
             self.words[row, list(vocabulary.words_beside(row))] = WORD_BONUS
 
@@ -57,14 +69,17 @@ class WordStepper:
         scripts: Sequence[Script | None],
     ) -> None:
         planned = pad_kinds(plans, hsmm.length.device)  # [plans, plan, 4]
-        self.hsmm, self.experts = hsmm, hsmm.state_experts()
+        self.hsmm, self.experts, self.permissions = hsmm, hsmm.state_experts(), permissions
+        self.is_copy = (hsmm.is_anchor & ~hsmm.is_wording)[: permissions.n_tokens].float()
         self.n_plans, self.plan_length = planned.shape[:2]
         self.gaps = hsmm.read_plans(planned).flatten(0, 1)
         self.meanings = planned[..., MEANING].flatten()
         self.permitted = permissions(planned).flatten(0, 1)
         self.sayable = self.experts.emission[:, : permissions.n_tokens].contiguous()
         self.emitters = self.sayable.T.unflatten(1, hsmm.length.shape).contiguous()
-        self.guide = Guide(scripts, self.plan_length, hsmm.is_anchor) if any(scripts) else None
+        self.guide = None
+        if any(scripts):
+            self.guide = Guide(scripts, self.plan_length, hsmm.is_anchor, permissions.articles)
 
     def first_state(self) -> State:
         starts = torch.arange(self.n_plans, device=self.gaps.device) * self.plan_length
@@ -90,6 +105,8 @@ class WordStepper:
         scores = (prediction.words[:, : mixture.shape[1]] * mixture).log_()
         scores += self.permitted.index_select(0, gap)
 
+        self._charge_neighbours(scores, gap, last)
+
         cursor = state.cursor
         if self.guide:
             cursor = self.guide.read(gap, cursor, last)
@@ -99,6 +116,12 @@ class WordStepper:
 
     def select(self, state: State, rows: Tensor) -> State:
         return State(*(part.index_select(0, rows) for part in state))
+
+    def _charge_neighbours(self, scores: Tensor, gap: Tensor, last: Tensor) -> None:
+        scores += self.permissions.pairs.index_select(0, last)
+        after = self.permissions.after.index_select(0, self.meanings[gap - 1])
+        scores.addcmul_(after, self.is_copy[last][:, None])
+        scores.addcmul_(self.permissions.before[self.meanings[gap], last][:, None], self.is_copy)
 
     def _by_place(self, by_state: Tensor, gap: Tensor) -> Tensor:
         return by_state

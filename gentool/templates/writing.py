@@ -10,13 +10,14 @@ from gentool.templates.examples import Example, Span
 from gentool.templates.model import TemplateModel
 from gentool.templates.rendering import render
 from gentool.templates.slots import Slot, slots_of
-from gentool.templates.vocabulary import FIRST_SLOT, STOPS, Kind, Vocabulary
+from gentool.templates.template import Chain, Template
+from gentool.templates.vocabulary import END, FIRST_SLOT, STOPS, Kind, Vocabulary
 from gentool.text.tokens import tokenize
 
 EFFORTS = (
-    Effort(plans=3, width=4, n_best=1, margin=5.0),
+    Effort(plans=2, width=3, n_best=1, margin=3.0),
     Effort(plans=4, width=16, n_best=12, margin=15.0),
-    Effort(plans=8, width=32, n_best=32, margin=25.0, guided=False),
+    Effort(plans=8, width=32, n_best=32, margin=25.0, is_last=True),
 )
 ROWS = 2048  # the most hypotheses in one search
 MAX_REMEMBERED = 20_000
@@ -30,6 +31,27 @@ class Subject(NamedTuple):
     slots: list[Slot]
     kinds: tuple[Kind, ...]  # the two stops, then one for each of `slots`
     unsayable: list[Slot]
+
+    def brief(
+        self, template: Template | None = None, complete: bool = False, chain: Chain | None = None
+    ) -> Brief:
+        return Brief(self.kinds, template, complete, chain, () if template else self._owners())
+
+    def _owners(self) -> tuple[int, ...]:
+        """For each entry, the slot that names its entity; nothing for a flat table."""
+        if not any(slot.parent for slot in self.slots):
+            return ()
+        owners = [END] * len(self.kinds)
+        waiting = dict(enumerate(self.slots, FIRST_SLOT))
+        named: dict[str | None, int] = {}
+        while waiting:  # outwards from the topics, so that a cycle of cells is cut somewhere
+            ready = [e for e, slot in waiting.items() if slot.cell and slot.cell.entity in named]
+            topics = [entry for entry, slot in waiting.items() if not slot.cell]
+            entry = (topics or ready or list(waiting))[0]
+            slot = waiting.pop(entry)
+            owners[entry] = named.get(slot.cell.entity if slot.cell else None, END)
+            named.setdefault(slot.value, entry)
+        return tuple(owners)
 
 
 class Text(NamedTuple):
@@ -51,9 +73,12 @@ def subject_of(table: Table, vocabulary: Vocabulary) -> Subject:
     """The slots come in the model's order, so the order of a table's keys changes nothing."""
     vocabulary.refuse_foreign(table)
     sayable, unsayable = [], []
-    for slot in slots_of(table):
+    every = slots_of(table)
+    for index, slot in enumerate(every):
         kind = vocabulary.kind(slot)
-        if kind and vocabulary.meanings[kind.meaning].anchors:
+        if kind and (
+            vocabulary.meanings[kind.meaning].required or vocabulary.is_optional(kind, every, index)
+        ):
             sayable.append((kind, slot))
         else:
             unsayable.append(slot)

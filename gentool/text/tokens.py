@@ -12,6 +12,7 @@ _TOKEN = re.compile(
       \d+(?:[.,]\d+)*                             # 1,200.50
     | {_LETTER}+(?:(?<=[nN])['’][tT]\b)?          # a word; "isn't" stays whole
     | (?<=\w)['’](?:s|re|ll|ve|d|m)\b             # 's
+    | -{{2,}} | `` | ''
     | \S
     """,
     re.VERBOSE,

@@ -4,9 +4,10 @@ import math
 import random
 import time
 from collections.abc import Callable, Iterator, Sequence
+from copy import deepcopy
 from dataclasses import dataclass
 from itertools import count, islice
-from typing import Generic, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
 import torch
 from torch import Tensor, nn
@@ -32,10 +33,17 @@ class Task(Generic[Batch]):
     valid: Sequence[Batch] = ()
     learning_rate: float = 3e-3
     weight_decay: float = 0.01
+    checks: int = 1  # how often to validate; the weights that do best are kept
 
     @property
     def device(self) -> torch.device:
         return next(self.model.parameters()).device
+
+
+class _Snapshot(NamedTuple):
+    loss: float
+    step: int
+    weights: dict[str, Tensor]
 
 
 def fit(task: Task[Batch], steps: int, seed: int) -> dict[str, float]:
@@ -43,6 +51,8 @@ def fit(task: Task[Batch], steps: int, seed: int) -> dict[str, float]:
     torch.manual_seed(seed)
     parameters = [parameter for parameter in task.model.parameters() if parameter.requires_grad]
     optimizer = torch.optim.AdamW(parameters, weight_decay=task.weight_decay, fused=True)
+    checks = {round(steps * (n + 1) / task.checks) for n in range(task.checks) if task.valid}
+    best: _Snapshot | None = None
     task.model.train()
     with progress(task.name, steps) as advance:
         for step, batch in enumerate(islice(_epochs(task.train, seed), steps)):
@@ -51,14 +61,18 @@ def fit(task: Task[Batch], steps: int, seed: int) -> dict[str, float]:
             nn.utils.clip_grad_norm_(parameters, MAX_GRADIENT_NORM, foreach=True)
             optimizer.step()
             optimizer.zero_grad()
+            if step + 1 in checks:
+                loss = _validate(task)
+                if best is None or loss < best.loss:
+                    best = _Snapshot(loss, step + 1, deepcopy(task.model.state_dict()))
             advance()
     task.model.eval()
     if not all(parameter.isfinite().all() for parameter in parameters):
         raise GentoolError(f"training diverged ({task.name}); try another --seed")
-    record: dict[str, float] = {"steps": steps}
-    if task.valid:
-        record["valid_loss"] = round(_validate(task), 4)
-    return record
+    if best is None:
+        return {"steps": steps}
+    task.model.load_state_dict(best.weights)
+    return {"steps": steps, "best_step": best.step, "valid_loss": round(best.loss, 4)}
 
 
 def step_seconds(task: Task[Batch]) -> float:
@@ -81,7 +95,10 @@ def _backpropagate(task: Task[Batch], batch: Batch) -> Tensor:
 
 @torch.no_grad()
 def _validate(task: Task[Batch]) -> float:
-    return sum(task.loss(batch).item() for batch in task.valid) / len(task.valid)
+    task.model.eval()
+    loss = sum(task.loss(batch).item() for batch in task.valid) / len(task.valid)
+    task.model.train()
+    return loss
 
 
 def _epochs(batches: Sequence[Batch], seed: int) -> Iterator[Batch]:
