@@ -58,6 +58,12 @@ def fit(template: Template, kinds: Sequence[Kind], vocabulary: Vocabulary) -> Fi
     return Fit(steps, len(template.keys) - sum(step.entry >= FIRST_SLOT for step in steps))
 
 
+def to_complete(fitted: Fit, kinds: Sequence[Kind]) -> Fit:
+    """A lone name makes no sentence, so what completes it may join it."""
+    is_lone = len(fitted.steps) == 2 and fitted.lost > 0 and len(kinds) > FIRST_SLOT + 1
+    return fitted._replace(steps=fitted.steps[:1]) if is_lone else fitted
+
+
 def _steps(sentence: list[Clause], entries: list[int | None]) -> list[Step]:
     steps, intact, opens = [], True, False
     words: list[str | Pin] = []
@@ -69,10 +75,12 @@ def _steps(sentence: list[Clause], entries: list[int | None]) -> list[Step]:
             if not isinstance(word, Pin):
                 words.append(word)
             elif (entries[place - 1] if leans_back else entry) is not None:
-                opens |= touches_last and intact
+                opens |= index == 0 and intact
                 words.append(word)
         if entry is None:
             intact = False
+            # Its article would otherwise stay, before a pin that the model cannot judge.
+            words = words[:-1] if words[-1:] in (["a"], ["an"], ["the"]) else words
             continue
         closes = bool(words) and isinstance(words[-1], Pin) and clause.words[-1:] == (words[-1],)
         steps.append(Step(entry, tuple(words), clause.wording, intact, opens, closes))
@@ -83,10 +91,10 @@ def _steps(sentence: list[Clause], entries: list[int | None]) -> list[Step]:
 def outline(fitted: Fit, kinds: tuple[Kind, ...], complete: bool) -> tuple[Outline, list[int]]:
     """What the planner must follow, and where in `kinds` each entry of its plans lies."""
     every = set(range(FIRST_SLOT, len(kinds)))
-    has_more = complete and fitted.entries != every
     kept = [END, BREAK, *sorted(every if complete else fitted.entries)]
-    entries = [step.entry for step in fitted.steps[:-1]]
-    entries += [BREAK if has_more else END] if fitted.steps else []
+    entries = [step.entry for step in fitted.steps]
+    if entries and entries[-1] < FIRST_SLOT:
+        entries[-1] = BREAK if complete and fitted.entries != every else END
     renumbered = tuple(kept.index(entry) if entry >= 0 else entry for entry in entries)
     return Outline((*STOPS, *(kinds[entry] for entry in kept[2:])), renumbered, complete), kept
 

@@ -58,9 +58,7 @@ class Drafter:
     def draft(self, briefs: Sequence[Brief], effort: Effort) -> list[list[Draft]]:
         """Each brief's drafts, best first. Either all of the briefs have a chain, or none."""
         vocabulary = self.model.vocabulary
-        fits = [
-            bending.fit(b.template, b.kinds, vocabulary) if b.template else None for b in briefs
-        ]
+        fits = [self._fit(brief) for brief in briefs]
         starts = self._starts(briefs, fits, effort)
         owners = [
             (brief, start) for brief, own in zip(briefs, starts, strict=True) for start in own
@@ -80,6 +78,12 @@ class Drafter:
             )
             drafts.append(_acceptable(list(examples), vocabulary, effort.is_last))
         return drafts
+
+    def _fit(self, brief: Brief) -> bending.Fit | None:
+        if not brief.template:
+            return None
+        fitted = bending.fit(brief.template, brief.kinds, self.model.vocabulary)
+        return bending.to_complete(fitted, brief.kinds) if brief.complete else fitted
 
     def _starts(
         self, briefs: Sequence[Brief], fits: Sequence[bending.Fit | None], effort: Effort

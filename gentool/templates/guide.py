@@ -56,7 +56,9 @@ class Guide:
         deleting += NEVER * (self.words == PIN)
         self.passed = deleting.cumsum(1) - deleting  # the cost of deleting all before each place
         sealed = (opens & (self.places == 0)) | (closes & (self.words == NO_TOKEN))
-        self.inserting = INSERT * intact + NEVER * sealed
+        has_pin = (self.words == PIN).any(1, keepdim=True)
+        self.has_pins = bool(has_pin.any())
+        self.inserting = INSERT * (intact | has_pin) + NEVER * sealed
 
     def read(self, gap: Tensor, cursor: Tensor, last: Tensor) -> Tensor:
         """Each row's cursor after its `last` token."""
@@ -80,11 +82,13 @@ class Guide:
         )
         return charges.masked_fill_(charges >= NEVER / 2, math.inf)
 
-    def pin_scores(self, gap: Tensor, cursor: Tensor) -> Tensor:
-        """The score of saying the next pinned phrase, which the model has no view on, [rows]."""
+    def pin(self, scores: Tensor, gap: Tensor, cursor: Tensor, last: Tensor) -> None:
+        """Allow the next pinned phrase. The model has no view on it, so it costs nothing."""
+        after_pin = scores[last == PIN]
+        scores[last == PIN] = after_pin - after_pin.amax(1, keepdim=True).nan_to_num(neginf=0)
         skipping = self._skipping(gap, cursor)
         out_of_reach = (self.words[gap] != PIN) | (skipping >= NEVER / 2)
-        return -skipping.masked_fill(out_of_reach, math.inf).amin(1)
+        scores[:, PIN] = -skipping.masked_fill(out_of_reach, math.inf).amin(1)
 
     def _skipping(self, gap: Tensor, cursor: Tensor) -> Tensor:
         """The cost of moving the cursor on to each place, [rows, span]."""

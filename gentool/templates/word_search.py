@@ -111,7 +111,8 @@ class WordStepper:
         if self.guide:
             cursor = self.guide.read(gap, cursor, last)
             scores -= self.guide.charges(gap, cursor, scores.shape[1])
-            scores[:, UNKNOWN] = self.guide.pin_scores(gap, cursor)
+            if self.guide.has_pins:
+                self.guide.pin(scores, gap, cursor, last)
         return scores, State(gap, cursor, hidden, cell, weights)
 
     def select(self, state: State, rows: Tensor) -> State:

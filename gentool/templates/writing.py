@@ -102,6 +102,8 @@ class Writer:
         """Each job's best text that passes the checks; None where there is no such text."""
         texts: list[Text | None] = [None] * len(jobs)
         for effort in efforts:
+            if effort.is_last:  # exact states are given up before the text is
+                jobs = [(subject, brief._replace(chain=None)) for subject, brief in jobs]
             pending = [index for index, text in enumerate(texts) if text is None]
             self._search([jobs[index][1] for index in pending], effort)
             for rank in range(effort.n_best):

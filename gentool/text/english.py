@@ -15,7 +15,7 @@ FUNCTION_WORDS = ARTICLES | frozenset(
     """.split()  # noqa: SIM905
 )
 # These join facts together, or stand for the subject, and claim nothing themselves.
-NEUTRAL_WORDS = (FUNCTION_WORDS - {"one"}) | frozenset(
+NEUTRAL_WORDS = (FUNCTION_WORDS - {"one", "you"}) | frozenset(
     """
     called named located situated found find offers offering provides providing serves serving
     comes place venue establishment

@@ -22,9 +22,9 @@ class PhraseIndex(Generic[Meaning]):
         """Every (first, stop, meaning), overlaps included."""
         for first, word in enumerate(words):
             for length in self._lengths.get(word, ()):
-                phrase = tuple(words[first : first + length])
-                if len(phrase) == length and phrase in self._meanings:
-                    yield first, first + length, self._meanings[phrase]
+                stop = first + length
+                if stop <= len(words) and (phrase := tuple(words[first:stop])) in self._meanings:
+                    yield first, stop, self._meanings[phrase]
 
 
 def longest_first(matches: Iterable[tuple[int, int, Meaning]]) -> list[tuple[int, int, Meaning]]:

@@ -1,0 +1,63 @@
+import pytest
+
+from gentool.text.dates import reorder_date
+from gentool.text.english import indefinite_article, name_words
+from gentool.text.grammar import THE_VALUE, VALUE, descriptions, is_sound
+from gentool.text.tokens import tokenize
+
+
+@pytest.mark.parametrize(
+    "phrase",
+    """an Ethiopian, a Ukrainian, a European, an umbrella, a unique, an unimportant, an Uzbek,
+    an hour, a house, an honest, a one-star, an onion, an 8, an 11, an 18000, a 110, a 1,
+    an $80, an MBA, a USB, an X-ray, a NATO, an Éclair, a 東京""".split(","),  # noqa: SIM905
+)
+def test_a_or_an(phrase):
+    article, word = phrase.split()
+    assert indefinite_article(word) == article
+
+
+def test_the_words_of_a_fields_name():
+    assert name_words("familyFriendly") == name_words("family_friendly") == ["family", "friendly"]
+
+
+def test_tokens_fold_their_spelling_and_keep_their_place():
+    tokens = tokenize("Café’s isn’t £1,200.50--東京")
+    assert tokens.words == ["cafe", "'s", "isn't", "£", "1200.5", "--", "東", "京"]
+    assert tokens.surface(3, 5) == "£1,200.50"
+
+
+@pytest.mark.parametrize("date", ["1930-01-02", "2 January 1930", "January 2, 1930"])
+def test_dates_in_both_orders(date):
+    assert reorder_date(date) == {"day first": "2 January 1930", "month first": "January 2, 1930"}
+    assert reorder_date(f"{date} BC") == {}
+
+
+@pytest.mark.parametrize(
+    ("sentence", "sound"),
+    [
+        ("X is a X that serves X", True),
+        ("near X , X is a X", True),
+        ("the X , X , is near X", True),
+        ("a X that serves X is X", True),
+        ("its rating is X and it is near X", True),
+        ("X ( born X ) is a X", True),
+        ("a X called X", False),
+        ("a X that serves X and is near X", False),
+        ("the X , X is near X", False),
+        ("X , is a X", False),
+        ("X is a X , it is near X", False),
+        ("its rating is X and is near X", False),
+        ("the X T is a X", False),
+        ("X ( born X is a X", False),
+        ("X is a", False),
+    ],
+)
+def test_sound_sentences(sentence, sound):
+    words = [{"X": VALUE, "T": THE_VALUE}.get(word, word) for word in sentence.split()]
+    assert is_sound(words, {"is", "serves"}, {"rating"}) == sound
+
+
+def test_descriptions_end_with_their_noun_phrase():
+    words = tokenize("She is a former painter who sells art.").words
+    assert list(descriptions(words)) == ["former", "painter"]
