@@ -7,7 +7,7 @@ from pathlib import Path
 from gentool.commands.pairs import gather
 from gentool.facts.readers import train_reader
 from gentool.facts.report import some
-from gentool.records import STOP, OnError, Record, counted, notify
+from gentool.records import STOP, OnError, Record, counted, field_key, notify
 from gentool.storage import publishing
 from gentool.training.budget import Budget
 
@@ -27,8 +27,7 @@ def train_facts(
         start = time.monotonic()
         reader, record = train_reader(corpus.train, corpus.valid, budget or Budget(), seed)
         reader.save(partial, record | {"seconds": round(time.monotonic() - start)})
-    fields = {cell.key: cell.field for table, _ in corpus.train for cell in table}
-    unlearned = [field for key, field in fields.items() if key not in reader.fields]
+    unlearned = [field for field in reader.columns if field_key(field) not in reader.fields]
     notify(
         f"{out}: learned to read {counted(len(reader.fields), 'field')} from "
         f"{counted(len(corpus.train), 'text')}"

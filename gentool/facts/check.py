@@ -19,8 +19,6 @@ _SENTENCE_END = re.compile(r"[.!?]\s")
 @dataclass(frozen=True)
 class ReaderChecker:
     reader: Reader
-    columns: Sequence[str]
-    """Every field of the reader's training tables, whether or not their texts stated it."""
     flat: bool
     usage: Usage
 
@@ -53,11 +51,14 @@ class ReaderChecker:
         if (table[0].entity is None) != self.flat:
             kind = "flat tables" if self.flat else "tables of [entity, field, value] cells"
             return f"the reader learned only {kind}"
-        fields, seen = {cell.key: cell.field for cell in table}, set(map(field_key, self.columns))
+        fields, seen = (
+            {cell.key: cell.field for cell in table},
+            set(map(field_key, self.reader.columns)),
+        )
         if 2 * len(fields.keys() & seen) >= len(fields) and fields.keys() & self.reader.fields:
             return None
         unknown = (field for key, field in fields.items() if key not in self.reader.fields)
-        known = (field for field in self.columns if field_key(field) in self.reader.fields)
+        known = (field for field in self.reader.columns if field_key(field) in self.reader.fields)
         return f"the reader never learned {some(unknown)} (it reads {some(known)})"
 
     def _trace_names(self, cells: Cells, text: str, verdicts: list[Verdict]) -> Iterator[Verdict]:

@@ -24,12 +24,11 @@ def load_checker(model: Source | None) -> ReaderChecker:
         folder = open_model(model and Path(model, "reader"), "facts", bundled="e2e/reader")
     else:
         folder = open_model(model, "facts")
-    columns = folder.config.get("columns", folder.config["fields"])
     if folder.config["tables"] == "flat":
-        return ReaderChecker(FlatReader.load(folder), columns, flat=True, usage=Usage())
+        return ReaderChecker(FlatReader.load(folder), flat=True, usage=Usage())
     reader = CellReader.load(folder)
     idioms = PhraseIndex((tuple(words), None) for words in reader.lexicon.idioms)
-    return ReaderChecker(reader, columns, flat=False, usage=Usage(reader.lexicon.nicknames, idioms))
+    return ReaderChecker(reader, flat=False, usage=Usage(reader.lexicon.nicknames, idioms))
 
 
 def train_reader(

@@ -192,3 +192,9 @@ def test_literal_checking_never_imports_torch():
     )
     assert "gentool.facts.literal" in done.stderr
     assert "torch" not in done.stderr
+
+
+def test_the_bundled_reader_is_the_default():
+    table = {"name": "Aromi", "food": "Chinese", "familyFriendly": True, "area": "riverside"}
+    record = check(None, "Aromi serves Chinese food. It is not kid friendly.", table)
+    assert (false_facts(record), record["omitted"]) == ([("familyFriendly", "no", "yes")], ["area"])

@@ -12,6 +12,7 @@ from gentool.facts.cells.mentions import KINDS, Passage, entities_of
 from gentool.facts.cells.network import Batch, Network, make_batch, nearby_names
 from gentool.facts.cells.reader import CellReader, wordings
 from gentool.facts.check import index_cells, judge
+from gentool.facts.fact import field_names
 from gentool.nn.device import default_device
 from gentool.records import GentoolError, Table, field_key
 from gentool.text.tokens import Tokens, tokenize
@@ -49,7 +50,7 @@ def train_cell_reader(
     torch.manual_seed(seed)
     corpus = [(table, tokenize(text)) for table, text in pairs]
     lexicon = learn_lexicon(corpus)
-    columns = list({cell.key: cell.field for table, _ in pairs for cell in table}.values())
+    columns = field_names(table for table, _ in pairs)
     network = Network(len(lexicon.ids), len(columns)).to(default_device())
     reader = CellReader(lexicon, network, columns, dict.fromkeys(map(field_key, columns), 1.0))
     examples = _examples(reader, corpus)

@@ -6,15 +6,17 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import torch
+from torch import Tensor, nn
 
 from gentool.facts.fact import Fact
 from gentool.facts.flat.lexicon import Field, Lexicon, Units, without_digits
-from gentool.facts.flat.network import Tagger
+from gentool.facts.flat.network import REACH, Tagger, Windows
 from gentool.nn.device import default_device
 from gentool.nn.weights import load_arrays, to_arrays
 from gentool.records.table import Table, field_key
 from gentool.storage import ModelFolder, save_model
 from gentool.text.english import ARTICLES, SENTENCE_ENDS
+from gentool.text.modifiers import is_modifier
 from gentool.text.phrases import longest_first
 from gentool.text.tokens import Tokens, tokenize, words_of
 
@@ -32,9 +34,12 @@ class Mention(NamedTuple):
 
 
 class FlatReader:
-    def __init__(self, lexicon: Lexicon, tagger: Tagger, precision: dict[str, float]) -> None:
+    def __init__(
+        self, lexicon: Lexicon, tagger: Tagger, columns: list[str], precision: dict[str, float]
+    ) -> None:
         self.lexicon = lexicon
         self.tagger = tagger
+        self.columns = columns
         self.precision = precision  # how often the training tables bore out each field's facts
         self._carriers = {
             key: {lexicon.word_ids[word] for word in field.carriers}
@@ -50,13 +55,15 @@ class FlatReader:
         lexicon = Lexicon(fields, saved["words"], saved["names"])
         tagger = Tagger(lexicon)
         load_arrays(tagger, folder.arrays(), default_device())
-        return cls(lexicon, tagger, folder.config["precision"])
+        columns = folder.config.get("columns", folder.config["fields"])
+        return cls(lexicon, tagger, columns, folder.config["precision"])
 
     def save(self, path: Path, training: dict[str, Any]) -> None:
         config = {
             "kind": "facts",
             "tables": "flat",
             "fields": [self.lexicon.fields[key].name for key in self.fields],
+            "columns": self.columns,
             "precision": self.precision,
             "training": training,
         }
@@ -104,7 +111,9 @@ class FlatReader:
         windows = self.tagger.windows([text.ids for text in units])
         chances = self.tagger(windows.ids).exp()  # [units, labels]
         # Synonyms split a field's vote, so choose the field first and then its value.
-        labels = (chances @ self._same_field.float() + 1e-3 * chances).argmax(1)
+        labels = (
+            chances @ self._same_field.float() + 1e-3 * self._pooled(windows, chances)
+        ).argmax(1)
         votes: list[dict[int, int]] = [{} for _ in texts]
         cast = torch.stack([windows.texts, windows.places, labels], 1)[labels > 0]
         for text, place, label in cast.tolist():
@@ -113,6 +122,13 @@ class FlatReader:
             self._with_literals(tokens, self._voted(tokens, its_units, its_votes))
             for tokens, its_units, its_votes in zip(texts, units, votes, strict=True)
         ]
+
+    def _pooled(self, windows: Windows, chances: Tensor) -> Tensor:
+        """Votes summed over units that touch: both halves of "family-friendly" say one thing."""
+        hyphens = windows.ids[:-1, REACH + 1] == self.lexicon.word_ids.get("-", -1)
+        apart = (windows.texts.diff() > 0) | (windows.places.diff() > 1 + hyphens)
+        phrases = nn.functional.pad(apart.cumsum(0), (1, 0))[: len(chances)]
+        return torch.zeros_like(chances).index_add(0, phrases, chances)[phrases]
 
     def _voted(self, tokens: Tokens, units: Units, votes: dict[int, int]) -> list[Mention]:
         mentions, reached = [], 0
@@ -126,7 +142,9 @@ class FlatReader:
                 right = self._extend(tokens, units, votes, place, range(place + 1, len(units.ids)))
             reached = right + 1
             first, stop = units.edges[left], units.edges[reached]
-            if key in self.precision:
+            # In training, "under" may always have had its price. In "under chef Li" it has none.
+            is_bare = value is not None and all(map(is_modifier, tokens.words[first:stop]))
+            if key in self.precision and not is_bare:
                 mentions.append(Mention(first, stop, key, value or tokens.surface(first, stop)))
         return mentions
 

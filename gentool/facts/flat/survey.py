@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -17,6 +18,7 @@ MIN_COPIES = 3  # a field that texts copy less often than this cannot be learned
 MIN_SHARE = 0.25  # of a word's uses, for it to belong to a field
 MIN_NEED = 0.3
 MIN_SKEW = 0.25  # how far a word must move the odds of a field's values, to carry one
+MIN_GRADING = 0.03  # of a word's uses that come just before a field's heading, to carry it too
 SAMPLE = 20_000
 
 
@@ -92,12 +94,9 @@ def _find_carriers(lexicon: Lexicon, pairs: Sequence[Pair]) -> None:
     shape = len(lexicon.labels), FIRST_WORD + len(lexicon.words)
     uses = np.bincount([unit for text in texts for unit in text], minlength=shape[1])
     shares = expected_counts(texts, held, shape) / uses.clip(1)  # [labels, words]
-    together = np.zeros(shape)
-    tables, texts_with = np.zeros(shape[0]), np.zeros(shape[1])
-    for text, labels in zip(texts, held, strict=True):
-        together[np.ix_(labels, text)] += 1
-        tables[labels] += 1
-        texts_with[text] += 1
+    together = _count_together(held, texts, shape)
+    tables = np.bincount([label for labels in held for label in labels], minlength=shape[0])
+    texts_with = np.bincount([unit for text in texts for unit in set(text)], minlength=shape[1])
 
     claimed: set[str] = set()
     categorical = [(key, field) for key, field in lexicon.fields.items() if field.values]
@@ -110,10 +109,26 @@ def _find_carriers(lexicon: Lexicon, pairs: Sequence[Pair]) -> None:
         if field.is_yes_or_no:  # then the field's own words say it: "family friendly"
             carries |= ((share > 2 * MIN_SHARE) | (need > 3 * MIN_NEED)) & (texts_with >= 8)
             own_words = set(name_words(field.name))
+        else:  # a grade that mostly serves another field, before this one's heading: "low price"
+            heads = ((share > MIN_SHARE) & (need > 3 * MIN_NEED) & ~carries).tolist()
+            grades = [[word for word, after in pairwise(text) if heads[after]] for text in texts]
+            graded = _count_together(held, grades, shape)[rows]
+            is_common = graded.sum(0) > MIN_GRADING * uses
+            carries |= is_common & _skewed(graded, tables[rows]) & ~np.array(heads)
         chosen = {w for w, keep in zip(lexicon.words, carries[FIRST_WORD:], strict=True) if keep}
         chosen -= NEUTRAL_WORDS if field.is_yes_or_no else NEUTRAL_WORDS | claimed
         field.carriers = sorted(chosen | (own_words & lexicon.word_ids.keys()))
         claimed |= chosen if field.is_yes_or_no else set()
+
+
+def _count_together(
+    held: list[list[int]], texts: list[list[int]], shape: tuple[int, int]
+) -> np.ndarray:
+    """How many pairs have each label in the table and each word in the text."""
+    together = np.zeros(shape)
+    for labels, text in zip(held, texts, strict=True):
+        together[np.ix_(labels, text)] += 1
+    return together
 
 
 def _need(given_word: np.ndarray, anyway: float) -> np.ndarray:

@@ -8,6 +8,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from gentool.facts.fact import field_names
 from gentool.facts.flat.lexicon import NAME, STRANGER, Lexicon, Units, merge
 from gentool.facts.flat.network import Tagger, Windows
 from gentool.facts.flat.reader import FlatReader
@@ -15,6 +16,7 @@ from gentool.facts.flat.survey import SAMPLE, Pair, build_lexicon
 from gentool.nn.device import default_device
 from gentool.nn.padding import pad
 from gentool.records.table import Table
+from gentool.text.english import FUNCTION_WORDS, SENTENCE_ENDS
 from gentool.text.phrases import Phrase, PhraseIndex, longest_first
 from gentool.text.tokens import Tokens, tokenize, words_of
 from gentool.training.batches import by_length
@@ -77,7 +79,10 @@ class _Objective(nn.Module):
             unsaid = torch.zeros_like(guessed).index_add(0, batch.windows.texts, quiet).exp()
             votes = chances.new_zeros(len(guessed), chances.shape[1])
             votes = votes.index_add(0, batch.windows.texts, chances)
-            agreement = votes.gather(1, batch.held) / (votes @ self.members + 1e-6)
+            # The guess also weighs on what is said, or a vague phrase such as "low prices" would
+            # do worse than silence wherever the other fields hint at the exact value.
+            votes = votes * ((guesses * self.members.T).sum(1) + NOISE / 2).sqrt()
+            agreement = votes.gather(1, batch.held) / (votes @ self.members + 1e-9)
         said = (1 - unsaid) * agreement * (batch.held > 0)
         likelihood = (1 - NOISE) * said + ((1 - NOISE) * unsaid + NOISE) * guessed
         return (loss - (likelihood + 1e-9).log().sum()) / len(guessed)
@@ -114,7 +119,8 @@ def train_flat_reader(
         step_seconds=lambda: step_seconds(task),
     )
     record = fit(task, steps, seed)
-    reader = FlatReader(lexicon, objective.tagger, dict.fromkeys(lexicon.fields, 1.0))
+    columns = field_names(table for table, _ in pairs)
+    reader = FlatReader(lexicon, objective.tagger, columns, dict.fromkeys(lexicon.fields, 1.0))
     _calibrate(reader, corpus[:: len(corpus) // SAMPLE + 1])
     return reader, {"pairs": len(pairs), "seed": seed, **record}
 
@@ -144,6 +150,7 @@ class _Teacher:
                     roles[words] = role
         if strange:
             units = _estrange(tokens, units, roles)
+            self._estrange_openers(tokens, units)
 
         known_roles = []
         for unit, first, stop in zip(units.ids, units.edges, units.edges[1:], strict=False):
@@ -160,6 +167,15 @@ class _Teacher:
             if not self.lexicon.fields[cell.key].values
         ]
         return _Example(units.ids, known_roles, [held.get(k, 0) for k in self.categorical], clues)
+
+    def _estrange_openers(self, tokens: Tokens, units: Units) -> None:
+        """Or every new word that opens a sentence, such as "Nestled", would pass for a name."""
+        for place, first in enumerate(units.edges[:-1]):
+            word = tokens.words[first]
+            opens = first == 0 or tokens.words[first - 1] in SENTENCE_ENDS
+            is_plain = word.isalpha() and word not in self.carriers and word not in FUNCTION_WORDS
+            if opens and is_plain and units.ids[place] != NAME:
+                units.ids[place] = STRANGER
 
     @staticmethod
     def _role_of_unmatched(
