@@ -20,6 +20,7 @@ MIN_KIND_RATE = 0.4
 MIN_NEEDED = 0.35  # of the word's uses there
 MIN_SHORTER = 0.25  # how common a shorter gap must be, beside the gap that it shows to be padded
 MIN_OWNED = 0.45  # of all the word's uses, for a field to own it
+MIN_ALONE = 0.85
 MIN_OF_OWNER = 0.25
 MIN_USES = 4.5
 MIN_ALIKE = 12
@@ -67,11 +68,17 @@ def bind_words(
     # A word that one field owns turns up beside others too, in mentions that went unnoticed.
     usual = rates >= np.maximum(MIN_RATE, MIN_OF_OWNER * (rates * owned).max(0, initial=0))
 
+    # A word that hardly ever leaves one field's side is that field's alone: "born".
+    host = {word: key for (key, word), _ in reversed(beside.most_common())}
+    host = {
+        w: key for w, key in host.items() if w.isalpha() and beside[key, w] > MIN_ALONE * totals[w]
+    }
+
     bindings, listed = {}, list(words)
     for key, row in keys.items():
         stems = tuple(word[: max(3, len(word) - 3)] for word in name_words(names[key]))
         # A rare field that has to be said needs words even on thin evidence.
-        enough = min(MIN_USES, max(0.8, mentions[key] / 6)) if key in required else MIN_USES
+        enough = min(MIN_USES, max(0.8, mentions[key] / 3)) if key in required else MIN_USES
         attested = explained[row] >= enough
         bound = {
             word
@@ -79,6 +86,7 @@ def bind_words(
             if word.startswith(stems)
             or (
                 needed[key, word] >= MIN_NEEDED * beside[key, word]
+                and host.get(word, key) == key
                 and (word not in kinds or beside[key, word] >= MIN_KIND_RATE * mentions[key])
             )
         }

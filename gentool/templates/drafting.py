@@ -9,6 +9,7 @@ from gentool.search.beam import Beam, Hypothesis, beam_search
 from gentool.templates import bending
 from gentool.templates.checking import is_grammatical, unlabelled
 from gentool.templates.examples import Example
+from gentool.templates.frames import uses_known_frames
 from gentool.templates.guide import PIN, Script, Wording
 from gentool.templates.model import TemplateModel
 from gentool.templates.plan_search import Outline, search_plans
@@ -139,11 +140,12 @@ def _acceptable(drafts: list[Draft], vocabulary: Vocabulary, is_last: bool) -> l
     for draft in drafts:
         bare = list(unlabelled(draft.example, vocabulary))
         # A pinned phrase is the user's to judge.
-        if not bare and (draft.pins or is_grammatical(draft.example, vocabulary)):
+        sound = bool(draft.pins) or is_grammatical(draft.example, vocabulary)
+        if not bare and sound and (draft.pins or uses_known_frames(draft.example, vocabulary)):
             polished.append(draft)
         elif is_last and not any(meaning.value for meaning in bare):  # a bare grade would mislead
-            rough.append(draft)
-    return polished + rough
+            rough.append((not sound, draft))
+    return polished + [draft for _, draft in sorted(rough, key=lambda pair: pair[0])]
 
 
 def _only_pins(wording: Wording) -> Wording:

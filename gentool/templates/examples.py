@@ -16,7 +16,7 @@ from gentool.templates.vocabulary import (
     Token,
     Vocabulary,
 )
-from gentool.text.english import ends_sentence
+from gentool.text.english import NEUTRAL_WORDS, ends_sentence
 from gentool.text.tokens import Tokens
 
 
@@ -119,3 +119,19 @@ def without_unsaid(example: Example) -> Example:
     kept = sorted({*range(FIRST_SLOT), *example.plan})
     plan = tuple(kept.index(entry) for entry in example.plan)
     return Example(tuple(example.kinds[entry] for entry in kept), plan, example.tokens)
+
+
+def without_epithets(example: Example, vocabulary: Vocabulary) -> Example:
+    """As "a lovely old pub" becomes "a pub", where generation could not say those two words."""
+    tokens: list[int] = []
+    epithets: list[int] = []
+    for token in example.tokens:
+        word = vocabulary.frame_words[token]
+        is_unsayable = word != "_" and (token == UNKNOWN or token >= len(vocabulary.spellings))
+        if is_unsayable and tokens[-1:] == [vocabulary.word_ids.get("a")]:
+            epithets.append(token)
+            continue
+        is_described = word == "_" or (word.isalpha() and word not in NEUTRAL_WORDS)
+        tokens += [token] if is_described else [*epithets, token]
+        epithets = []
+    return example._replace(tokens=tuple(tokens))

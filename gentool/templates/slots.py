@@ -7,11 +7,13 @@ from typing import NamedTuple
 
 from gentool.records import Cell, Table
 from gentool.text.dates import reorder_date
+from gentool.text.english import FUNCTION_WORDS
+from gentool.text.tokens import words_of
 
 ENTITY = "entity"  # the field of an entity that is not the value of any cell
 WHOLE = "whole"
 SHAPE_BITS = 7
-HAS_THE = 1
+HAS_THE, HAS_DIGITS = 1, 2
 
 
 class Slot(NamedTuple):
@@ -45,8 +47,14 @@ def _parent(cell: Cell, named_by: dict[str, str]) -> str:
 
 
 def echoes(slots: Sequence[Slot], index: int) -> bool:
-    """Whether an earlier slot has the same value, as a full name may repeat a name."""
-    return any(slot.value == slots[index].value for slot in slots[:index])
+    """Whether an earlier slot has much the same value, as a full name repeats a name."""
+    words = _long_words(slots[index].value)
+    others = (_long_words(slot.value) for slot in slots[:index])
+    return any(2 * len(words & other) >= max(1, len(other)) for other in others if other)
+
+
+def _long_words(value: str) -> set[str]:
+    return {word for word in words_of(value) if word.isalpha() and word not in FUNCTION_WORDS}
 
 
 def forms(slot: Slot) -> dict[str, str]:
@@ -59,6 +67,7 @@ def _forms(value: str) -> dict[str, str]:
     found = {WHOLE: value, **reorder_date(value)}
     if len(found) == 1:
         parts = {"unbracketed": re.sub(r" \(.*\)$", "", value), "head": re.split(" ?, ", value)[0]}
+        parts["listed"] = re.sub(r" ?, (?!.*(,| and ))", " and ", value)
         found |= {name: part for name, part in parts.items() if part and part != value}
     return found
 
@@ -72,9 +81,9 @@ def shape(slot: Slot) -> int:
 def _shape(value: str, is_list: bool) -> int:
     bits = (
         value[:4].lower() == "the ",
+        any(character.isdigit() for character in value),
         is_list,
         value[0].islower(),
-        any(character.isdigit() for character in value),
         " " in value,
         not is_list and not _forms(value).keys().isdisjoint({"unbracketed", "head"}),
         not is_list and "day first" in _forms(value),

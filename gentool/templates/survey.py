@@ -32,6 +32,7 @@ MIN_WORDING_SHARE = 0.12  # of a value's mentions, for other words to stand in f
 MIN_VARIANT_SHARE = 0.015  # yes and no are never copied, so they need words for every position
 MIN_LABELLED_SHARE = 0.75
 MIN_LABELLED_USES = 50
+MIN_OPTIONAL_USES = 12  # for a field that texts mostly leave out, before the model may say it
 MIN_REPEAT_SHARE = 0.05
 MAX_IN_VALUES = 0.25  # of a word's uses: beyond it, the word is a claim wherever it stands
 TEXTS_PER_USE = 400  # a word that generation cannot use has a token if it is this common
@@ -200,6 +201,8 @@ class _Counts:
 
     def sayable(self, value: Value) -> list[Token]:
         key, text = value
+        if self.stated[key, ""] < MIN_OPTIONAL_USES and not self.is_usually_said((key, "")):
+            return []
         said = {token: count for (said, token), count in self.said.items() if said == value}
         total = sum(said.values())
         said = {token: n for token, n in said.items() if not self._suits_another_value(token, n)}
@@ -222,7 +225,13 @@ class _Counts:
         counts: Counter[tuple[Value, Token]] = Counter()
         for (value, token, words), count in self.neighbours.items():
             counts[value, token] += count * (not bindings[token.key].labels.isdisjoint(words))
-        return {
+        fields_of = Counter(words for _, words in self.values)
+        shared = {  # "high" may be a price or a rating
+            ((key, text), Token(WHOLE, key))
+            for (key, words), text in self.values.items()
+            if fields_of[words] > 1 and bindings[key].labels
+        }
+        return shared | {
             (value, token)
             for (value, token), count in counts.items()
             if count > MIN_LABELLED_SHARE * self.said[value, token]

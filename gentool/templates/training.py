@@ -17,7 +17,15 @@ from gentool.templates.alignment import Alignment, align
 from gentool.templates.checking import is_grammatical
 from gentool.templates.collocation import with_collocations
 from gentool.templates.drafting import Effort
-from gentool.templates.examples import Example, encode, join, sentences, without_unsaid
+from gentool.templates.examples import (
+    Example,
+    encode,
+    join,
+    sentences,
+    without_epithets,
+    without_unsaid,
+)
+from gentool.templates.frames import with_frames
 from gentool.templates.hsmm import Size
 from gentool.templates.lattice import log_likelihood
 from gentool.templates.model import TemplateModel
@@ -33,7 +41,7 @@ Pair = tuple[Table, str]
 
 BATCH = 128
 EPOCHS = 6
-MIN_STEPS = 300
+MIN_STEPS = 400
 MAX_STATE_STEPS = 400
 MIN_FRAGMENTS = 2000
 MIN_GRAMMATICAL = 0.55  # with fewer such texts, the rules of grammar do not fit the corpus
@@ -81,7 +89,10 @@ def fit_networks(
     def per_word(batch: Batch, history: bool) -> Tensor:
         return -log_likelihood(hsmm(batch, history)).sum() / lengths_of(batch.tokens).sum()
 
-    words = Task("Learning words", hsmm, lambda b: per_word(b, True), train, valid, 8e-3, 0.05, 5)
+    checks = 5 if len(held_out) >= 100 else 1  # a handful of texts would stop training at random
+    words = Task(
+        "Learning words", hsmm, lambda b: per_word(b, True), train, valid, 8e-3, 0.05, checks
+    )
     states = replace(
         words,
         name="Learning states",
@@ -140,14 +151,14 @@ def _prepare(
     vocabulary = build_vocabulary(corpus, {key: f.values for key, f in fields.items() if f.values})
     if not reader:
         corpus = [a for a in corpus if _says_all(a, vocabulary)] or corpus
-    examples = _examples(corpus, vocabulary)
+    examples = [without_epithets(e, vocabulary) for e in _examples(corpus, vocabulary)]
     sound = [example for example in examples if is_grammatical(example, vocabulary)]
     if len(sound) >= MIN_GRAMMATICAL * len(examples):
         examples = sound  # or the model would learn the writers' slips
     else:
         vocabulary = replace(vocabulary, verbs=[])
     held_out = _examples(align(valid, reader), vocabulary)
-    return with_collocations(vocabulary, examples), examples, held_out
+    return with_frames(with_collocations(vocabulary, examples), examples), examples, held_out
 
 
 def _says_all(alignment: Alignment, vocabulary: Vocabulary) -> bool:

@@ -1,7 +1,7 @@
 """The model's tokens, the meanings that slots can have, and which tokens may say them."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -74,6 +74,7 @@ class Vocabulary:
     english: bool  # then "a" and "an" are one token
     followers: Sequence[Sequence[int]] = ()  # the tokens seen after each of those with spellings
     verbs: Sequence[str] = ()  # none if the texts are not English sentences
+    frames: Mapping[str, Sequence[str]] = field(default_factory=dict)
 
     @classmethod
     def from_json(cls, saved: dict[str, Any]) -> "Vocabulary":
@@ -82,11 +83,12 @@ class Vocabulary:
             [Spelling(*spelling) for spelling in saved["spellings"]],
             saved["neutral"],
             [Meaning(*meaning) for meaning in saved["meanings"]],
-            {key: Field(*field) for key, field in saved["fields"].items()},
+            {key: Field(*saved_field) for key, saved_field in saved["fields"].items()},
             saved["capitalises"],
             saved["english"],
             saved["followers"],
             saved["verbs"],
+            saved["frames"],
         )
 
     @cached_property
@@ -116,6 +118,11 @@ class Vocabulary:
     @cached_property
     def is_anchor(self) -> list[bool]:
         return [index <= BREAK or bool(token.key) for index, token in enumerate(self.tokens)]
+
+    @cached_property
+    def frame_words(self) -> list[str]:
+        """Each token's text, with "_" for a value and "." for a stop."""
+        return [".", ".", *("_" if token.key else token.text for token in self.tokens[UNKNOWN:])]
 
     @cached_property
     def label_words(self) -> set[str]:

@@ -15,6 +15,8 @@ PREPOSITIONS = frozenset({"in", "on", "at", "by", "near", "to", "of", "from"})
 _LINKS = (PREPOSITIONS - {"near"}) | {"with", "for"}
 _SUBJECTS = frozenset({"it", "he", "she", "they", "you"})
 _RELATIVES = frozenset({"that", "which", "who", "where", "whose", "while"})
+_JOINERS = _RELATIVES | {"and", "but", ","}
+_SUBJECT_OPENERS = _SUBJECTS | {"the", "its", "their", "his", "her", "there", VALUE, THE_VALUE}
 _ENDS_OF_PHRASES = PREPOSITIONS | _RELATIVES | {".", "with", "for", "best", "known", "located"}
 _NEVER_VERBS = frozenset({"also", "a", "an", "the", "and", "in", "at", "to", "as", "located", ","})
 
@@ -53,8 +55,7 @@ def is_sound(sentence: Sequence[str], verbs: Collection[str], labels: Collection
         _leaves_aside_open(subject)
         or any(_dangles(*pair) for pair in pairwise([*words, "."]))
         or "".join(word for word in words if word in ("(", ")")).replace("()", "") != ""
-        # "..., it is"
-        or any(before == "," and word in _SUBJECTS for before, word in rest)
+        or _runs_on(words[main + 1 :], words[main], verbs)
         # "Its rating is high and is near ..."
         or (
             _is_about_a_field(subject, labels)
@@ -63,6 +64,22 @@ def is_sound(sentence: Sequence[str], verbs: Collection[str], labels: Collection
         # "the cheap The Mill"
         or (VALUE, THE_VALUE) in zip(befores, words, strict=False)
     )
+
+
+def _runs_on(rest: Sequence[str], main: str, verbs: Collection[str]) -> bool:
+    """Whether a later verb lacks its joining word or its subject: "... food, it is near"."""
+    joiner, since = "", [main]
+    for word in rest:
+        if word in _JOINERS:
+            joiner, since = word, []
+            continue
+        if word in verbs and not (since and since[-1] in (*AUXILIARIES, "to")):
+            has_subject = bool(since) and since[0] in _SUBJECT_OPENERS and joiner != ","
+            if not joiner or (since and not has_subject and joiner not in _RELATIVES):
+                return True
+            joiner = ""
+        since.append(word)
+    return False
 
 
 def _dangles(word: str, following: str) -> bool:

@@ -51,6 +51,9 @@ def test_dates_in_both_orders(date):
         ("the X T is a X", False),
         ("X ( born X is a X", False),
         ("X is a", False),
+        ("X serves X it is near X", False),
+        ("X is a X with X and a rating is X", False),
+        ("X is a X , serves X and its rating is X", True),
     ],
 )
 def test_sound_sentences(sentence, sound):
