@@ -1,7 +1,6 @@
 """Loading or training whichever reader suits the kind of table."""
 
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
 from gentool.facts.cells.reader import CellReader
@@ -19,11 +18,9 @@ from gentool.training.budget import Budget
 
 def load_checker(model: Source | None) -> ReaderChecker:
     """With the reader of a folder made by `train facts` or `train hsmm`, or the bundled one."""
-    has_templates = model is None or open_model(model, None).config["kind"] == "hsmm"
-    if has_templates:
-        folder = open_model(model and Path(model, "reader"), "facts", bundled="e2e/reader")
-    else:
-        folder = open_model(model, "facts")
+    folder = open_model(model, None)
+    has_reader = folder.config["kind"] == "hsmm" and (folder.path / "reader").exists()
+    folder = open_model(folder.path / "reader" if has_reader else folder.path, "facts")
     if folder.config["tables"] == "flat":
         return ReaderChecker(FlatReader.load(folder), flat=True, usage=Usage())
     reader = CellReader.load(folder)

@@ -69,11 +69,7 @@ class Roster:
         whole = [
             Name(first, stop, name)
             for first, stop, name in longest_first(self._whole.find(tokens.words))
-            # "heat" is not the Heat.
-            if stop - first > 1
-            or caseless
-            or name.islower()
-            or not tokens.surface(first, stop).islower()
+            if stop - first > 1 or caseless or not _lacks_capital(tokens.surface(first, stop), name)
         ]
         taken = {place for name in whole for place in range(name.first, name.stop)}
         places = [
@@ -96,6 +92,7 @@ class Roster:
             return caseless or not tokens.text[start].islower() or _follows_digit(tokens, start)
         return (
             tokens.text[start].isupper()
+            and word[0].isalpha()
             and not caseless
             and word not in ordinary
             and not _follows_digit(tokens, start)
@@ -129,6 +126,11 @@ def is_surely_a_name(tokens: Tokens, name: Name) -> bool:
 
 def _parts(words: Sequence[str]) -> Phrase:
     return tuple(word for word in words if word[0].isalnum())
+
+
+def _lacks_capital(said: str, name: str) -> bool:
+    """As "heat" does, and so is not the Heat."""
+    return said.islower() and not name.islower()
 
 
 def _follows_digit(tokens: Tokens, start: int) -> bool:

@@ -1,6 +1,5 @@
 """Numbers in English text, in digits or in words."""
 
-import re
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
@@ -19,7 +18,6 @@ _SCALES = {"dozen": 12, "hundred": 100, "thousand": 10**3, "million": 10**6, "bi
 _GROUPS = {"pair": 2, "couple": 2, "brace": 2, "trio": 3, "quartet": 4}  # "a pair of"
 _IMPLIED = {"a": 1, "an": 1, "one": 1, "no": 0}
 _OPENERS = _WORDS.keys() | _IMPLIED.keys()
-_DIGITS = re.compile(r"(\d+|\d{1,3}(?:,\d{3})+)(?:\.(\d+))?")
 
 
 class Number(NamedTuple):
@@ -50,13 +48,8 @@ def numbers_in(value: str) -> tuple[str, ...]:
 
 def _in_digits(tokens: Tokens, first: int) -> Number:
     value = tokens.words[first]
-    if digits := _DIGITS.fullmatch(value):
-        whole = digits[1].replace(",", "").lstrip("0") or "0"
-        value = f"{whole}.{digits[2] or ''}".rstrip("0").rstrip(".")
     start = tokens.spans[first][0]
-    if tokens.text[max(start - 2, 0) : start].lstrip(" (") in ("-", "−") and (
-        tokens.text[start - 1] != " "
-    ):
+    if tokens.text[max(start - 2, 0) : start].lstrip(" (") in ("-", "−"):  # but not in "7-11"
         return Number(first - 1, first + 1, f"-{value}")
     return Number(first, first + 1, value)
 

@@ -132,14 +132,15 @@ def test_a_template_model_lends_its_reader(model):
     assert check(model.parent, FALSE) == check(model, FALSE)
 
 
-def test_a_model_of_another_kind_is_refused(tmp_path):
-    save_model(tmp_path, {"kind": "lm"}, {}, {})
+@pytest.mark.parametrize("kind", ["lm", "hsmm"])
+def test_a_model_with_no_reader_is_refused(tmp_path, kind):
+    save_model(tmp_path, {"kind": kind}, {}, {})
     with pytest.raises(GentoolError, match="gentool train facts"):
         check(tmp_path, TRUE)
 
 
 def test_odd_records_keep_their_places_and_agree_with_python(gentool, model):
-    outputs = [TRUE, "", FALSE * 500, None, "\x00\n\ud800 Ⓐ ²", FALSE]
+    outputs = [TRUE, "", FALSE * 500, None, "\x00\n\ud800 the Ⓐ ²", FALSE]
     records = [{"id": n, **TABLE, "output": output} for n, output in enumerate(outputs)]
     options = "--model", model, "--per-record", "--on-error", "keep"
     results = gentool("eval-extractive", *options, stdin=records).records

@@ -1,8 +1,9 @@
 """Learning a lexicon from tables and texts: ordinary words, values in words, and nicknames."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import product
+from typing import NamedTuple
 
 from rapidfuzz.distance import LCSseq
 
@@ -23,6 +24,13 @@ IDIOM_FRAMES = ((0, 1), (0, 2), (0, 3), (1, 0), (2, 0))
 """How many words before and after a number may fix it."""
 
 Pairs = Sequence[tuple[Table, Tokens]]
+
+
+class _Naming(NamedTuple):
+    """A table's entities, and whom each name in its text stands for."""
+
+    entities: list[str]
+    said: dict[Phrase, str | None]
 
 
 def learn_lexicon(pairs: Pairs) -> Lexicon:
@@ -94,46 +102,62 @@ def _idioms(pairs: Pairs) -> list[list[str]]:
 
 
 def _nicknames(pairs: Pairs) -> dict[str, list[str]]:
-    """Words that open an entity's name ("Toronto"), or keep it company and echo it ("Cavs")."""
-    lower_case = FUNCTION_WORDS | {
+    ordinary = FUNCTION_WORDS | {
         word
         for _, tokens in pairs
         for word, (start, _) in zip(tokens.words, tokens.spans, strict=True)
         if tokens.text[start].islower()
     }
-    openings: defaultdict[str, Counter[Phrase]] = defaultdict(Counter)
-    texts: Counter[str] = Counter()
-    company: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    namings = []
     for table, tokens in pairs:
         entities = entities_of(table)
         names = Roster(entities, {}, lenient=True).find(tokens)
-        for words, known in dict.fromkeys((tuple(tokens.words[a:b]), k) for a, b, k in names):
+        said = {tuple(tokens.words[first:stop]): known for first, stop, known in names}
+        namings.append(_Naming(entities, said))
+    nicknames = _openings(namings, ordinary)
+    taken = ordinary.union(*nicknames.values(), *map(words_of, nicknames))
+    for word, entity in _companions(namings, taken):
+        if word not in taken and _echoes(word, (*nicknames.get(entity, ()), *words_of(entity))):
+            nicknames.setdefault(entity, []).append(word)
+            taken |= {word}
+    return {entity: words for entity, words in nicknames.items() if words}
+
+
+def _openings(namings: Sequence[_Naming], ordinary: frozenset[str]) -> dict[str, list[str]]:
+    """For each entity that texts name, the words that they often put first: "Toronto" Raptors."""
+    openings: defaultdict[str, Counter[Phrase]] = defaultdict(Counter)
+    for _, said in namings:
+        for words, known in said.items():
             if known and words[-len(name := words_of(known)) :] == name:
                 openings[known][words[: -len(name)]] += 1
-            elif not known and len(words) == 1 and words[0] not in lower_case:
-                texts[words[0]] += 1
-                company[words[0]].update(entities)
+    return {
+        entity: [
+            word
+            for words, count in seen.items()
+            if count >= max(MIN_COUNT, MIN_OPENING * seen.total())
+            and not (len(words) == 1 and words[0] in ordinary)  # a title: "Rookie Elfrid Payton"
+            for word in filter(str.isalnum, words)
+        ]
+        for entity, seen in openings.items()
+    }
 
-    nicknames: defaultdict[str, list[str]] = defaultdict(list)
-    for entity, seen in openings.items():
-        for words, count in seen.items():
-            is_title = len(words) == 1 and words[0] in lower_case  # "Rookie Elfrid Payton"
-            if words and not is_title and count >= max(MIN_COUNT, MIN_OPENING * seen.total()):
-                nicknames[entity] += filter(str.isalnum, words)
-    taken = {word for name in openings for word in (*words_of(name), *nicknames.get(name, ()))}
-    for word in sorted(texts.keys() - taken):
-        needed = max(MIN_COUNT, MIN_COMPANY * texts[word], 0.9 * max(company[word].values()))
-        for entity, together in company[word].most_common():
-            if together >= needed and _echoes(
-                word, (*nicknames.get(entity, ()), *words_of(entity))
-            ):
-                nicknames[entity].append(word)
-                break
-    return dict(nicknames)
+
+def _companions(namings: Sequence[_Naming], taken: frozenset[str]) -> Iterator[tuple[str, str]]:
+    """Unknown one-word names, each with the entities whose tables it keeps to, likeliest first."""
+    texts: Counter[str] = Counter()
+    company: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    for entities, said in namings:
+        for (word, *more), known in said.items():
+            if not (known or more or word in taken):
+                texts[word] += 1
+                company[word].update(entities)
+    for word, tables in sorted(company.items()):
+        needed = max(MIN_COUNT, MIN_COMPANY * texts[word], 0.9 * max(tables.values()))
+        yield from ((word, entity) for entity, count in tables.most_common() if count >= needed)
 
 
 def _echoes(word: str, name: Sequence[str]) -> bool:
-    """Whether the word is the name with letters left out, or starts or ends as it does."""
+    """Whether the word is the name with letters left out, or starts or ends like it: "Cavs"."""
     letters = "".join(name)
     is_clipped = word[0] == letters[0] and LCSseq.similarity(word, letters) == len(word)
     return is_clipped or word[-3:] == letters[-3:] or any(part[:3] == word[:3] for part in name)
