@@ -10,7 +10,7 @@ SHELL := bash
 install: .venv/.installed
 
 demo: install
-	$(BIN)/gentool --help
+	@PATH="$(abspath $(BIN)):$$PATH" recipes/demo/demo.sh
 
 test: .venv/.installed-dev
 	$(BIN)/pytest

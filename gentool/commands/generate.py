@@ -54,6 +54,11 @@ def generate(
             f"{counted(counts['omitted'], 'text')} left fields unsaid; "
             f"--format jsonl lists them under 'omitted'{advice}"
         )
+    if generator.cache_info().currsize and (words := sorted(generator().unused_words)):
+        notify(
+            f"the model may not say some words of the templates ({' '.join(words[:12])}), "
+            "so it left them out; put [brackets] around a phrase to keep it"
+        )
     if counts["bent"]:
         notify(
             f"{counted(counts['bent'], 'text')} followed a template's wording, since its exact "

@@ -8,7 +8,7 @@ from gentool.commands.pairs import gather, pairs_of
 from gentool.records import STOP, OnError, Record, counted, notify
 from gentool.storage import publishing
 from gentool.templates.audition import audition
-from gentool.templates.hsmm import Size
+from gentool.templates.networks.hsmm import Size
 from gentool.templates.training import refuse_long, train_model
 from gentool.training.budget import Budget
 

@@ -1,35 +1,42 @@
 """Choosing a model's own templates by trying many of them on tables of every size."""
 
 import random
-from collections import Counter
 from collections.abc import Sequence
+from statistics import fmean
 from typing import NamedTuple
 
 import torch
+from rapidfuzz.distance import LCSseq
 
-from gentool.records import Record, RecordError, Table, attempt, progress
+from gentool.records import Record, Table, progress
+from gentool.templates.corpus.frames import fits_frames
+from gentool.templates.decoding.bending import fit
+from gentool.templates.decoding.permissions import WORD_BONUS
+from gentool.templates.decoding.writing import EFFORTS, Subject, Text, Writer, subjects_of
 from gentool.templates.examples import without_unsaid
 from gentool.templates.extraction import (
     Segmented,
-    apportion,
     choose_templates,
     summarise,
     template_records,
 )
-from gentool.templates.lattice import log_likelihood
 from gentool.templates.model import TemplateModel
+from gentool.templates.networks.lattice import log_likelihood
+from gentool.templates.networks.tensors import Batch, lengths_of
 from gentool.templates.segmenting import segment_pairs, segment_texts
 from gentool.templates.template import Template
-from gentool.templates.tensors import Batch, lengths_of
-from gentool.templates.word_search import WORD_BONUS
-from gentool.templates.writing import EFFORTS, Subject, Text, Writer, subject_of
+from gentool.templates.vocabulary import Vocabulary
 
 TOP = 100
-SHORTLIST = 700
-PROBES = 20
-MAX_TEXTS = 25_000
+FAVOURITES = 10  # places that go to the model's own commonest choices
+SHORTLIST = 1200
+PROBES, CROWDED_SIZE = 36, 4
+MAX_TEXTS, MAX_TABLES = 25_000, 1500
 UNSAYABLE = -15.0  # the fluency of a text that could not be made
-NOVELTY, SAME_OPENING = 6.0, 0.03
+LOST_WORD = 0.6  # in nats of fluency
+NOVELTY = 0.9  # for each probe that gets a text that no chosen template gave it
+
+Counted = tuple[Segmented, int]
 
 
 class _Entrant(NamedTuple):
@@ -40,62 +47,71 @@ class _Entrant(NamedTuple):
 
 
 def audition(model: TemplateModel, pairs: Sequence[tuple[Table, str]], seed: int) -> list[Record]:
-    rng = random.Random(seed)
-    pairs = rng.sample(pairs, min(len(pairs), MAX_TEXTS))
-    tables: dict[str, Table] = {}  # by text
-    segmented = []
-    for stated, segments in segment_pairs(model, pairs):
-        segmented.append(summarise(segments, stated))
-        tables[segmented[-1].example] = stated
-
+    pairs = random.Random(seed).sample(pairs, min(len(pairs), MAX_TEXTS))
     writer = Writer(model)
-    shortlist = _polished(writer, choose_templates(segmented, SHORTLIST), tables)
-    probes = _probes(model, [table for table, _ in pairs])
-    entrants = []
+    tables = list(dict.fromkeys(table for table, _ in pairs))[:MAX_TABLES]
+    subjects = subjects_of(tables, model.vocabulary)
+    own = _summaries(model, writer.write([(subject, subject.brief()) for subject in subjects]))
+    favourites = choose_templates(filter(None, own), FAVOURITES)
+    shortlist = _merged([*favourites, *_shortlist(writer, pairs)])
+
+    probes, entrants = _probes(subjects), []
     with progress("Trying templates", len(shortlist)) as advance:
-        for start in range(0, len(shortlist), 50):
-            entrants += _try(writer, shortlist[start : start + 50], probes)
-            advance(50)
-    return list(template_records((e.text, e.count_) for e in _select(entrants)))
+        for part in (shortlist[start : start + 50] for start in range(0, len(shortlist), 50)):
+            entrants += _try(writer, part, probes)
+            advance(len(part))
+    chosen = _select(entrants, len(_merged(favourites)))
+    return list(template_records((entrant.text, entrant.count_) for entrant in chosen))
 
 
-def _polished(
-    writer: Writer, shortlist: list[tuple[Segmented, int]], tables: dict[str, Table]
-) -> list[tuple[Segmented, int]]:
-    """Each template as the model says it of its own table, which drops what it may not say."""
+def _shortlist(writer: Writer, pairs: Sequence[tuple[Table, str]]) -> list[Counted]:
+    """Writers' templates as the model says them, which drops whatever it may not say."""
+    found = segment_pairs(writer.model, pairs)
+    texts = [summarise(segments, stated) for stated, segments in found]
+    tables = {text: stated for text, (stated, _) in zip(texts, found, strict=True)}
     jobs, counts = [], []
-    for found, count in shortlist:
-        subject = attempt(subject_of, tables[found.example], writer.model.vocabulary)
-        if not isinstance(subject, RecordError):
-            jobs.append((subject, subject.brief(Template(found.pattern))))
+    for text, count in choose_templates(texts, SHORTLIST):
+        for subject in subjects_of([tables[text]], writer.model.vocabulary):
+            jobs.append((subject, subject.brief(Template(text.pattern))))
             counts.append(count)
-    written = [pair for pair in zip(writer.write(jobs), counts, strict=True) if pair[0]]
-    texts = [text for text, _ in written if text]
-    merged: dict[tuple[str, ...], tuple[Segmented, int]] = {}
-    for text, segments, (_, count) in zip(
-        texts, segment_texts(writer.model, texts), written, strict=True
-    ):
-        polished = summarise(segments, text.subject.table)
-        key = tuple("a" if word == "an" else word for word in polished.words)
-        first, total = merged.get(key, (polished, 0))
+    vocabulary = writer.model.vocabulary
+    sound = [
+        t if t and fits_frames(t.example, vocabulary, vocabulary.frames) else None
+        for t in writer.write(jobs)
+    ]
+    said = _summaries(writer.model, sound)
+    return [(text, count) for text, count in zip(said, counts, strict=True) if text]
+
+
+def _summaries(model: TemplateModel, written: list[Text | None]) -> list[Segmented | None]:
+    segments = iter(segment_texts(model, [text for text in written if text]))
+    return [summarise(next(segments), text.subject.table) if text else None for text in written]
+
+
+def _merged(templates: list[Counted]) -> list[Counted]:
+    """One for each wording, whatever the values."""
+    merged: dict[tuple[str, ...], Counted] = {}
+    for text, count in templates:
+        key = tuple("a" if word == "an" else word for word in text.words)
+        first, total = merged.get(key, (text, 0))
         merged[key] = first, total + count
     return list(merged.values())
 
 
-def _probes(model: TemplateModel, tables: Sequence[Table]) -> list[Subject]:
-    """Tables of each size in turn."""
+def _probes(subjects: list[Subject]) -> list[Subject]:
+    """Tables of every size, but most of the size at which templates begin to sound alike."""
     by_size: dict[int, list[Subject]] = {}
-    for table in dict.fromkeys(tables[:5000]):
-        subject = attempt(subject_of, table, model.vocabulary)
-        if not isinstance(subject, RecordError):
-            by_size.setdefault(len(subject.slots), []).append(subject)
-    turns = [(turn, s) for found in by_size.values() for turn, s in enumerate(found[:PROBES])]
+    for subject in subjects:
+        by_size.setdefault(len(subject.slots), []).append(subject)
+    turns = [
+        (turn * (1 if size == CROWDED_SIZE else 5), subject)
+        for size, found in by_size.items()
+        for turn, subject in enumerate(found[:PROBES])
+    ]
     return [subject for _, subject in sorted(turns, key=lambda turn: turn[0])[:PROBES]]
 
 
-def _try(
-    writer: Writer, shortlist: list[tuple[Segmented, int]], probes: list[Subject]
-) -> list[_Entrant]:
+def _try(writer: Writer, shortlist: list[Counted], probes: list[Subject]) -> list[_Entrant]:
     templates = [Template(text.pattern) for text, _ in shortlist]
     jobs = [(probe, probe.brief(template)) for template in templates for probe in probes]
     texts = writer.write(jobs, EFFORTS[:1])
@@ -103,12 +119,24 @@ def _try(
     entrants = []
     for index, (text, count) in enumerate(shortlist):
         own = texts[index * len(probes) : (index + 1) * len(probes)]
-        scores = sorted(next(fluencies) if made else UNSAYABLE for made in own)
+        scores = sorted(
+            next(fluencies)
+            - LOST_WORD * _lost_words(made, templates[index], writer.model.vocabulary)
+            if made
+            else UNSAYABLE
+            for made in own
+        )
         outputs = {(n, *made.example.tokens) for n, made in enumerate(own) if made}
-        # One broken sentence in twenty matters more than how smooth the rest are.
-        fluency = (sum(scores) / len(scores) + sum(scores[:2]) / 2) / 2
-        entrants.append(_Entrant(text, count, fluency, outputs))
+        # One broken sentence in thirty matters more than how smooth the rest are.
+        entrants.append(_Entrant(text, count, (fmean(scores) + fmean(scores[:3])) / 2, outputs))
     return entrants
+
+
+def _lost_words(text: Text, template: Template, vocabulary: Vocabulary) -> int:
+    """How many words the text lacks, of those between fields that the table has."""
+    steps = fit(template, text.example.kinds, vocabulary).steps
+    words = [vocabulary.word_ids.get(str(w)) for step in steps if step.intact for w in step.words]
+    return len(words) - LCSseq.similarity(words, text.example.tokens)
 
 
 @torch.inference_mode()
@@ -124,25 +152,14 @@ def _fluencies(model: TemplateModel, texts: list[Text]) -> list[float]:
     return fluencies
 
 
-def _select(entrants: list[_Entrant]) -> list[_Entrant]:
-    sizes = Counter(_size(entrant) for entrant in entrants)
-    places = apportion({size: count**2 for size, count in sizes.items()}, sizes, TOP)
-    heard: set[tuple[int, ...]] = set()
-    openings: Counter[tuple[str, ...]] = Counter()
-
-    def merit(entrant: _Entrant) -> float:
-        novelty = len(entrant.outputs - heard) / PROBES
-        return entrant.fluency + NOVELTY * novelty - SAME_OPENING * openings[entrant.text.words[:3]]
-
-    chosen = []
-    while entrants := [entrant for entrant in entrants if places[_size(entrant)]]:
-        chosen.append(best := max(entrants, key=merit))
+def _select(entrants: list[_Entrant], favourites: int) -> list[_Entrant]:
+    """The first `favourites` entrants, and then the most fluent that add the most variety."""
+    chosen = entrants[:favourites]
+    entrants = [entrant for entrant in entrants[favourites:] if len(set(entrant.text.fields)) > 1]
+    heard = {output for entrant in chosen for output in entrant.outputs}
+    while entrants and len(chosen) < TOP:
+        best = max(entrants, key=lambda e: e.fluency + NOVELTY * len(e.outputs - heard))
         entrants.remove(best)
-        places[_size(best)] -= 1
+        chosen.append(best)
         heard |= best.outputs
-        openings[best.text.words[:3]] += 1
     return sorted(chosen, key=lambda entrant: (-entrant.count_, -entrant.fluency))
-
-
-def _size(entrant: _Entrant) -> int:
-    return len(set(entrant.text.fields))

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable
 
-from gentool.records import GentoolError, Record, RecordError, field_key, map_records, read_records
+from gentool.records import GentoolError, Record, RecordError, map_records, read_records
 from gentool.storage import ModelFolder
 from gentool.templates.template import Template
+from gentool.templates.vocabulary import Vocabulary
 
 TEMPLATES = "templates.jsonl"
 
@@ -13,7 +14,9 @@ def own_templates(folder: ModelFolder) -> Iterable[Record]:
     return read_records([folder.path / TEMPLATES])
 
 
-def load_templates(records: Iterable[Record], folder: ModelFolder) -> dict[int, Template]:
+def load_templates(
+    records: Iterable[Record], folder: ModelFolder, vocabulary: Vocabulary
+) -> dict[int, Template]:
     """The templates by id, in the order of their lines."""
     templates: dict[int, Template] = {}
 
@@ -26,7 +29,7 @@ def load_templates(records: Iterable[Record], folder: ModelFolder) -> dict[int, 
             )
         if template.id in templates:
             raise RecordError(f"a second template has id {template.id}; give it a new id")
-        return checked(template, folder)
+        return checked(template, vocabulary)
 
     for template in map_records(records, check):
         templates[template.id or 0] = template
@@ -35,13 +38,14 @@ def load_templates(records: Iterable[Record], folder: ModelFolder) -> dict[int, 
     return templates
 
 
-def checked(template: Template, folder: ModelFolder) -> Template:
-    known = folder.config["fields"]
-    if {field_key(name) for name in known}.isdisjoint(template.keys):
-        raise RecordError(
-            f"the pattern {template.pattern!r:.80} has none of the model's fields; "
-            f"put them in braces, as in {{{known[0]}}}"
-        )
+def checked(template: Template, vocabulary: Vocabulary) -> Template:
+    known = ", ".join(f"{{{name}}}" for name in vocabulary.sayable_fields()[:12])
+    clauses = [clause for sentence in template.sentences for clause in sentence if clause.field]
+    if not clauses:
+        raise RecordError(f"the pattern {template.pattern!r:.80} has no field; use some of {known}")
+    for clause in clauses:
+        if clause.key not in vocabulary.fields:
+            raise RecordError(f"the model has no field {{{clause.field}}}; use some of {known}")
     return template
 
 

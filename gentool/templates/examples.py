@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from gentool.templates.alignment import Alignment, Anchor
+from gentool.templates.corpus.alignment import Alignment, Anchor
 from gentool.templates.vocabulary import (
     BREAK,
     END,
@@ -16,7 +16,7 @@ from gentool.templates.vocabulary import (
     Token,
     Vocabulary,
 )
-from gentool.text.english import NEUTRAL_WORDS, ends_sentence
+from gentool.text.english import ends_sentence
 from gentool.text.tokens import Tokens
 
 
@@ -32,6 +32,16 @@ class Span(NamedTuple):
     start: int
     end: int
     field: str | None
+
+
+class Clause(NamedTuple):
+    """A gap, and the anchor that it leads to."""
+
+    before: int  # the anchor before it
+    words: tuple[int, ...]
+    anchor: int
+    entry: int
+    is_sayable: bool  # whether generation may use these words here
 
 
 def pieces(text: Tokens, anchors: list[Anchor]) -> Iterator[Anchor | int]:
@@ -96,6 +106,22 @@ def anchors_of(example: Example, vocabulary: Vocabulary) -> list[tuple[int, int]
     return list(zip(places, example.plan, strict=True))
 
 
+def clauses_of(example: Example, vocabulary: Vocabulary) -> list[Clause]:
+    kinds, _, tokens = example
+    clauses = []
+    for (start, before), (place, entry) in pairwise([(-1, END), *anchors_of(example, vocabulary)]):
+        words = tokens[start + 1 : place]
+        unbound = set(words) - vocabulary.leading[kinds[entry].field]
+        is_sayable = unbound <= vocabulary.trailing[kinds[before].field]
+        clauses.append(Clause(tokens[start], words, tokens[place], entry, is_sayable))
+    return clauses
+
+
+def from_clauses(kinds: tuple[Kind, ...], clauses: list[Clause]) -> Example:
+    tokens = (token for clause in clauses for token in (*clause.words, clause.anchor))
+    return Example(kinds, tuple(clause.entry for clause in clauses), tuple(tokens))
+
+
 def sentences(example: Example) -> list[Example]:
     """Each sentence that says a slot, as a text of its own. The others are mere chat."""
 
@@ -119,19 +145,3 @@ def without_unsaid(example: Example) -> Example:
     kept = sorted({*range(FIRST_SLOT), *example.plan})
     plan = tuple(kept.index(entry) for entry in example.plan)
     return Example(tuple(example.kinds[entry] for entry in kept), plan, example.tokens)
-
-
-def without_epithets(example: Example, vocabulary: Vocabulary) -> Example:
-    """As "a lovely old pub" becomes "a pub", where generation could not say those two words."""
-    tokens: list[int] = []
-    epithets: list[int] = []
-    for token in example.tokens:
-        word = vocabulary.frame_words[token]
-        is_unsayable = word != "_" and (token == UNKNOWN or token >= len(vocabulary.spellings))
-        if is_unsayable and tokens[-1:] == [vocabulary.word_ids.get("a")]:
-            epithets.append(token)
-            continue
-        is_described = word == "_" or (word.isalpha() and word not in NEUTRAL_WORDS)
-        tokens += [token] if is_described else [*epithets, token]
-        epithets = []
-    return example._replace(tokens=tuple(tokens))

@@ -106,7 +106,7 @@ def choose_templates(texts: Iterable[Segmented], top: int) -> list[tuple[Segment
         by_size[size].append(_Candidate(merit, count, group.first[best]))
 
     weights = {size: size * sum(c.count_ for c in found) for size, found in by_size.items()}
-    places = apportion(weights, {size: len(found) for size, found in by_size.items()}, top)
+    places = _apportion(weights, {size: len(found) for size, found in by_size.items()}, top)
     chosen = [c for size, found in by_size.items() for c in _varied(found, places[size])]
     chosen.sort(key=lambda candidate: (-candidate.count_, -candidate.merit))
     return [(candidate.text, candidate.count_) for candidate in chosen]
@@ -125,7 +125,7 @@ def template_records(chosen: Iterable[tuple[Segmented, int]]) -> Iterator[Record
         } | ({"fingerprint": text.fingerprint} if text.fingerprint else {})
 
 
-def apportion(texts: dict[int, int], available: dict[int, int], places: int) -> Counter[int]:
+def _apportion(texts: dict[int, int], available: dict[int, int], places: int) -> Counter[int]:
     """Places for each size, by the square root of its texts, so that rare sizes get some too."""
     given: Counter[int] = Counter()
     for _ in range(min(places, sum(available.values()))):

@@ -1,16 +1,19 @@
 """A batch of records in, the same records with their texts out."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
 from gentool.records import Record, RecordError, attempt, parse_table, with_table
 from gentool.storage import ModelFolder
-from gentool.templates.drafting import Brief
+from gentool.templates.decoding.drafting import Brief
+from gentool.templates.decoding.writing import Subject, Text, Writer, subject_of
 from gentool.templates.model import TemplateModel
 from gentool.templates.segmenting import segment_texts
 from gentool.templates.slots import Slot
 from gentool.templates.steering import Steering, Style
-from gentool.templates.writing import Subject, Text, Writer, subject_of
+from gentool.templates.template import Template
+from gentool.templates.vocabulary import Vocabulary
 
 
 class _Job(NamedTuple):
@@ -26,8 +29,10 @@ class Generator:
     ) -> None:
         self.model = TemplateModel.load(folder)
         self.fingerprint, self.style, self.trace = folder.fingerprint, style, trace
-        self.steering = Steering(self.model, folder, style, templates)
+        self.unused_words: set[str] = set()  # those of the templates in use that may not be said
+        self._unknown_words = lru_cache(1024)(lambda t: _unknown_words(t, self.model.vocabulary))
         self.writer = Writer(self.model)
+        self.steering = Steering(self.writer.drafter, folder, style, templates)
 
     def __call__(self, records: list[Record]) -> list[Record | RecordError]:
         jobs = [attempt(self._job, record) for record in records]
@@ -58,6 +63,8 @@ class Generator:
 
     def _record(self, record: Record, texts: list[Text]) -> Record:
         result = record | _describe(texts[0])
+        if template := texts[0].brief.template:
+            self.unused_words |= self._unknown_words(template)
         if self.style.follow_states:
             result["bent"] = texts[0].brief.chain is None
         if self.style.n_best > 1:
@@ -66,6 +73,13 @@ class Generator:
                 distinct.setdefault(text.output, text)
             result["alternatives"] = [*map(_describe, distinct.values())][: self.style.n_best]
         return result
+
+
+def _unknown_words(template: Template, vocabulary: Vocabulary) -> set[str]:
+    clauses = (clause for sentence in template.sentences for clause in sentence)
+    words = {word for clause in clauses for word in clause.words if isinstance(word, str)}
+    sayable = range(len(vocabulary.spellings))
+    return {word for word in words if vocabulary.word_ids.get(word) not in sayable}
 
 
 def _best_first(texts: list[Text | None]) -> list[Text]:
@@ -87,5 +101,11 @@ def _name(slot: Slot) -> str | list[str]:
 
 
 def _no_true_text(job: _Job) -> RecordError:
-    advice = "try another template" if job.rivals[0].template else "train on more tables like it"
-    return RecordError(f"no wording of this table passed the model's check of its facts; {advice}")
+    advice = (
+        "try another template"
+        if job.rivals[0].template
+        else "train on more texts, with these fields present and the others absent"
+    )
+    return RecordError(
+        f"no wording of this table passed the model's checks of facts and grammar; {advice}"
+    )

@@ -13,8 +13,8 @@ from gentool.nn.weights import load_arrays, to_arrays
 from gentool.records import Record
 from gentool.storage import ModelFolder, open_model, save_model
 from gentool.templates.catalogue import TEMPLATES
-from gentool.templates.hsmm import Hsmm, Size
-from gentool.templates.planner import Planner
+from gentool.templates.networks.hsmm import Hsmm, Size
+from gentool.templates.networks.planner import Planner
 from gentool.templates.vocabulary import Vocabulary
 
 READER = "reader"

@@ -5,15 +5,15 @@ from collections.abc import Iterator, Sequence
 import torch
 
 from gentool.records import Record, Table
-from gentool.templates.alignment import align
+from gentool.templates.corpus.alignment import align
+from gentool.templates.decoding.word_search import pad_chains
+from gentool.templates.decoding.writing import Text
 from gentool.templates.examples import Example, Span, encode
-from gentool.templates.hsmm import Hsmm
-from gentool.templates.lattice import Junction, Lattice, along, best_path, chain_transition
 from gentool.templates.model import TemplateModel
+from gentool.templates.networks.hsmm import Hsmm
+from gentool.templates.networks.lattice import Junction, Lattice, along, best_path, chain_transition
+from gentool.templates.networks.tensors import Batch
 from gentool.templates.template import Chain
-from gentool.templates.tensors import Batch
-from gentool.templates.word_search import pad_chains
-from gentool.templates.writing import Text
 
 TOKENS = 2048  # in a batch: more would spill out of the processor's cache
 Path = list[tuple[int, int]]  # each token's offset in its segment, and that segment's state

@@ -57,6 +57,10 @@ def _long_words(value: str) -> set[str]:
     return {word for word in words_of(value) if word.isalpha() and word not in FUNCTION_WORDS}
 
 
+def is_bare_number(value: str) -> bool:
+    return re.fullmatch(r"[-+−]?[\d.,]*\d", value) is not None
+
+
 def forms(slot: Slot) -> dict[str, str]:
     """The ways to copy the slot's value, by name. A list is only ever said whole."""
     return {WHOLE: slot.value} if _is_list(slot) else _forms(slot.value)

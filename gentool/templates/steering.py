@@ -8,18 +8,18 @@ from typing import NamedTuple
 
 from gentool.records import GentoolError, Record, RecordError
 from gentool.storage import ModelFolder
-from gentool.templates import bending
 from gentool.templates.catalogue import checked, load_templates, no_such_template, own_templates
-from gentool.templates.drafting import Brief
+from gentool.templates.decoding import bending
+from gentool.templates.decoding.drafting import Brief, Drafter
+from gentool.templates.decoding.writing import Subject
 from gentool.templates.extraction import summarise
-from gentool.templates.model import TemplateModel
 from gentool.templates.segmenting import segment_pairs
 from gentool.templates.template import Chain, Template
 from gentool.templates.vocabulary import END, FIRST_SLOT, Kind
-from gentool.templates.writing import Subject
 
-RIVALS = 6  # templates of a set that are tried on each table
+RIVALS = 12  # templates of a set that are tried on each table
 VARIETY = 24  # and that --vary draws from
+OMITTED, LOST = 0.3, 0.5  # in nats: for a slot that a template has no place for, and the reverse
 
 
 @dataclass(frozen=True)
@@ -37,20 +37,21 @@ class Style:
 
 class _Ranked(NamedTuple):
     misfit: tuple[bool, int]  # whether its states cannot be followed; the slots that it omits
-    lost: int
+    cost: float
     template: Template
 
 
 class Steering:
     def __init__(
         self,
-        model: TemplateModel,
+        drafter: Drafter,
         folder: ModelFolder,
         style: Style,
         templates: Iterable[Record] | None,
     ) -> None:
-        self.model, self.folder, self.style = model, folder, style
-        self._given = templates
+        self.model, self.folder, self.style = drafter.model, folder, style
+        self._drafter, vocabulary = drafter, drafter.model.vocabulary
+        self._given = None if templates is None else load_templates(templates, folder, vocabulary)
         self._ranked = lru_cache(maxsize=4096)(self._rank)
         self._fixed: Template | None = None
         try:
@@ -58,15 +59,14 @@ class Steering:
                 self._fixed = self._from_example(style.like)
             elif style.template is not None:
                 self._fixed = self._find(style.template)
-            elif templates is not None:
-                assert self.templates
         except RecordError as error:  # no record is at fault, so none may be kept for it
             raise GentoolError(str(error)) from error
 
     @cached_property
     def templates(self) -> dict[int, Template]:
-        given = own_templates(self.folder) if self._given is None else self._given
-        return load_templates(given, self.folder)
+        return self._given or load_templates(
+            own_templates(self.folder), self.folder, self.model.vocabulary
+        )
 
     def briefs(self, subject: Subject, asked: object) -> tuple[list[Brief], list[Brief]]:
         """The briefs that compete for the output, and further ones for its alternatives."""
@@ -114,23 +114,27 @@ class Steering:
         return Chain(states, anchors) if anchors[-1] == len(states) - 1 else None
 
     def _fitting(self, subject: Subject) -> list[_Ranked]:
-        return self._ranked(tuple(Kind(kind.field, kind.field) for kind in subject.kinds))
+        return self._ranked(tuple(kind._replace(meaning=kind.field) for kind in subject.kinds))
 
     def _rank(self, kinds: tuple[Kind, ...]) -> list[_Ranked]:
+        """The templates for tables of these fields, likeliest first among those that fit best."""
+        style, vocabulary = self.style, self.model.vocabulary
+        fits = {t: bending.fit(t, kinds, vocabulary) for t in self.templates.values()}
+        fits = {template: fitted for template, fitted in fits.items() if fitted.steps}
+        if not fits:
+            raise RecordError("no template has a place for the table's fields; try without them")
+        scores = self._drafter.plan_scores([Brief(kinds, t, style.complete) for t in fits])
         ranked = []
-        for template in self.templates.values():
-            fitted = bending.fit(template, kinds, self.model.vocabulary)
-            if fitted.steps or self.style.complete:
-                bent = self.style.follow_states and fitted.lost > 0
-                omitted = len(kinds) - FIRST_SLOT - len(fitted.entries)
-                ranked.append(_Ranked((bent, omitted), fitted.lost, template))
-        if not ranked:
-            raise RecordError("no template has a place for the table's fields; add --complete")
-        return sorted(ranked, key=lambda entry: (entry.misfit, entry.lost))
+        for (template, fitted), score in zip(fits.items(), scores, strict=True):
+            omitted = len(kinds) - FIRST_SLOT - len(fitted.entries)
+            is_bent = style.follow_states and fitted.lost > 0
+            misfit = is_bent, 0 if style.complete and not style.vary else omitted
+            ranked.append(_Ranked(misfit, OMITTED * omitted + LOST * fitted.lost - score, template))
+        return sorted(ranked, key=lambda entry: (entry.misfit, entry.cost))
 
     def _find(self, asked: object) -> Template:
         if isinstance(asked, str) and not asked.strip().isdecimal():
-            return checked(Template(asked), self.folder)
+            return checked(Template(asked), self.model.vocabulary)
         if isinstance(asked, bool) or not isinstance(asked, int | str):
             raise RecordError("'use_template' is malformed; give a template's id, or a pattern")
         if int(asked) not in self.templates:

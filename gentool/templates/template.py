@@ -63,7 +63,8 @@ class Template:
                 if all(isinstance(n, int) and n >= 0 for n in (*states, *at)):
                     return cls(pattern, Chain(tuple(states), tuple(at)), id)
         raise RecordError(
-            "this is not a template; give lines from `templates-extract` or `info --templates`"
+            "a template needs a whole number as 'id' and a string as 'pattern'; "
+            "start from the lines of `templates-extract` or `info --templates`"
         )
 
     @property

@@ -14,7 +14,8 @@ END, BREAK = 0, 1
 FIRST_SLOT = 2  # plan entry FIRST_SLOT + i is slot i
 UNKNOWN = 2  # a token
 OTHER_WORDS = "other words"  # the form of a wording that is too rare for a token of its own
-_TRUTH: dict[tuple[str, ...], tuple[str, ...]] = {("true",): ("yes",), ("false",): ("no",)}
+_TRUTH = {"true": "yes", "y": "yes", "false": "no", "n": "no"}
+_BITS = {"1": "yes", "0": "no"}
 
 
 class Token(NamedTuple):
@@ -23,6 +24,9 @@ class Token(NamedTuple):
     text: str
     key: str = ""
     value: str = ""
+
+
+END_TOKEN, BREAK_TOKEN, _ = FIRST_TOKENS = Token("<end>"), Token("<break>"), Token("<unknown>")
 
 
 class Spelling(NamedTuple):
@@ -42,13 +46,16 @@ class Meaning(NamedTuple):
     labelled: list[int]  # those of them that mean nothing without one of the field's labels
     not_before: Sequence[int] = ()  # the tokens that read badly just before a copy of the value
     not_after: Sequence[int] = ()
+    not_before_the: Sequence[int] = ()  # "on the riverside", but not "on the city centre"
 
 
 class Field(NamedTuple):
     name: str
-    words: list[int]  # the plain words that are bound to it: allowed only beside its anchor
+    leading: list[int]  # the plain words that are bound to it: allowed only just before its anchor
+    trailing: list[int]  # and just after
     labels: list[int]  # those that tell which field a value is of: "rating", "near"
     repeats: bool  # whether texts name it again, as they do their subject
+    bare_numbers: bool  # whether its values have no unit, which its words then supply
 
 
 class Kind(NamedTuple):
@@ -72,9 +79,12 @@ class Vocabulary:
     fields: dict[str, Field]
     capitalises: bool
     english: bool  # then "a" and "an" are one token
+    has_cells: bool = False  # whether its tables are of [entity, field, value] cells
     followers: Sequence[Sequence[int]] = ()  # the tokens seen after each of those with spellings
     verbs: Sequence[str] = ()  # none if the texts are not English sentences
-    frames: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    frames: Mapping[str, Sequence[str]] = field(default_factory=dict)  # each field's usual ones
+    # Every frame ever seen, for the fields whose writers hardly ever need a new one.
+    only_frames: Mapping[str, Sequence[str]] = field(default_factory=dict)
 
     @classmethod
     def from_json(cls, saved: dict[str, Any]) -> "Vocabulary":
@@ -86,9 +96,11 @@ class Vocabulary:
             {key: Field(*saved_field) for key, saved_field in saved["fields"].items()},
             saved["capitalises"],
             saved["english"],
+            saved["has_cells"],
             saved["followers"],
             saved["verbs"],
             saved["frames"],
+            saved["only_frames"],
         )
 
     @cached_property
@@ -107,13 +119,28 @@ class Vocabulary:
         return {(m.key, value_key(m.value)): index for index, m in enumerate(self.meanings)}
 
     @cached_property
-    def _words_beside(self) -> dict[str, frozenset[int]]:
-        bound = {"": [], **{key: field.words for key, field in self.fields.items()}}
-        return {key: frozenset((*self.neutral, *words)) for key, words in bound.items()}
+    def leading(self) -> list[frozenset[int]]:
+        """For each meaning, the plain words that generation may use in the gap before it."""
+        fields = (self.fields.get(meaning.key) for meaning in self.meanings)
+        return [frozenset(self.neutral).union(field.leading if field else ()) for field in fields]
 
-    def words_beside(self, meaning: int) -> frozenset[int]:
-        """The plain words that generation may use in a gap that touches this meaning's anchor."""
-        return self._words_beside[self.meanings[meaning].key]
+    @cached_property
+    def trailing(self) -> list[frozenset[int]]:
+        """And the further ones in the gap after it."""
+        fields = (self.fields.get(meaning.key) for meaning in self.meanings)
+        return [frozenset(field.trailing if field else ()) for field in fields]
+
+    def split_gap(
+        self, words: tuple[int, ...], before: int
+    ) -> tuple[tuple[int, ...], tuple[int, ...]]:
+        """The words that trail the meaning before a gap, and the rest."""
+        cut = max((i + 1 for i, w in enumerate(words) if w in self.trailing[before]), default=0)
+        return words[:cut], words[cut:]
+
+    def may_follow(self, token: int, follower: int) -> bool:
+        """Whether writers put them side by side. A value may have new neighbours."""
+        has_value = self.tokens[token].key or self.tokens[follower].key
+        return bool(has_value) or follower in self.followers[token]
 
     @cached_property
     def is_anchor(self) -> list[bool]:
@@ -136,6 +163,9 @@ class Vocabulary:
         """Refuse a table that is empty, or mostly of fields that training never had."""
         if not table:
             raise RecordError("the table is empty; give it at least one value")
+        if (table[0].entity is not None) != self.has_cells:
+            form = "[entity, field, value] cells" if self.has_cells else "an object of fields"
+            raise RecordError(f"the model learned tables as {form}; give that, or another --model")
         foreign = [cell.field for cell in table if cell.key not in self.fields]
         if 2 * len(foreign) > len(table):
             raise RecordError(
@@ -158,6 +188,8 @@ class Vocabulary:
             return None
         field = ids[slot.key, ()]
         meaning = ids.get((slot.key, value_key(slot.value)), field)
+        if meaning == field and slot.value in _BITS:
+            meaning = ids.get((slot.key, (_BITS[slot.value],)), field)
         if meaning != field:  # a known value is the same in any spelling
             slot = Slot(slot.key, slot.field, self.meanings[meaning].value, slot.parent)
         parent = ids.get((slot.parent, ()), 0) if slot.parent else 0
@@ -165,8 +197,7 @@ class Vocabulary:
 
 
 def value_key(value: str) -> tuple[str, ...]:
-    words = words_of(value)
-    return _TRUTH.get(words, words)
+    return words_of(_TRUTH.get(value.lower(), value))
 
 
 def _listed(names: list[str], most: int = 12) -> str:

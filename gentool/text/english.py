@@ -5,7 +5,7 @@ import re
 from gentool.text.tokens import Tokens, fold
 
 ARTICLES = frozenset({"a", "an", "the"})
-YES_OR_NO = frozenset({"yes", "no", "true", "false"})
+YES_OR_NO = frozenset({"yes", "no", "true", "false", "y", "n"})
 SENTENCE_ENDS = frozenset(".!?。！？")
 FUNCTION_WORDS = ARTICLES | frozenset(
     """

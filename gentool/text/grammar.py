@@ -7,28 +7,45 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from itertools import pairwise
 
-from gentool.text.english import ARTICLES
+from gentool.text.english import ARTICLES, NEUTRAL_WORDS
 
 VALUE, THE_VALUE = "<value>", "<the value>"  # the second begins with its own "the"
-AUXILIARIES = frozenset({"is", "are", "was", "were", "has", "have", "had", "can", "will", "'s"})
+QUALITY = "<quality>"  # the words for a yes or a no, such as "family friendly"
+AUXILIARIES = frozenset({"is", "are", "was", "were", "has", "have", "had", "'s", "do", "does"})
+AUXILIARIES |= {"did", "can", "will", "may", "must", "should", "would", "could"}
 PREPOSITIONS = frozenset({"in", "on", "at", "by", "near", "to", "of", "from"})
 _LINKS = (PREPOSITIONS - {"near"}) | {"with", "for"}
 _SUBJECTS = frozenset({"it", "he", "she", "they", "you"})
 _RELATIVES = frozenset({"that", "which", "who", "where", "whose", "while"})
+_BEFORE_VERBS = _SUBJECTS | {"which", "who"}
 _JOINERS = _RELATIVES | {"and", "but", ","}
 _SUBJECT_OPENERS = _SUBJECTS | {"the", "its", "their", "his", "her", "there", VALUE, THE_VALUE}
 _ENDS_OF_PHRASES = PREPOSITIONS | _RELATIVES | {".", "with", "for", "best", "known", "located"}
-_NEVER_VERBS = frozenset({"also", "a", "an", "the", "and", "in", "at", "to", "as", "located", ","})
+_NEVER_VERBS = ARTICLES | _LINKS | {"also", "and", "as", "located", ",", VALUE}
 
 
-def find_verbs(words: Counter[str], pairs: Counter[tuple[str, str]]) -> set[str]:
+def find_verbs(sentences: Counter[tuple[str, ...]]) -> set[str]:
     """The finite verbs of a corpus: the words that often follow "it", "she" and the like."""
+    uses: Counter[str] = Counter()
     after_subject: Counter[str] = Counter()
-    for (first, second), count in pairs.items():
-        if first in _SUBJECTS or first in ("which", "who"):
-            after_subject[second] += count
-    verbs = {word for word, count in after_subject.items() if count >= max(2, 0.04 * words[word])}
-    return (verbs | (AUXILIARIES & words.keys())) - _NEVER_VERBS
+    for sentence in sentences.elements():
+        uses.update(sentence)
+        after_subject.update(b for a, b in pairwise(sentence) if a in _BEFORE_VERBS)
+    verbs = {word for word, count in after_subject.items() if count >= max(2, 0.04 * uses[word])}
+    verbs = (verbs | (AUXILIARIES & uses.keys())) - _NEVER_VERBS
+    return verbs | _other_verbs([s for s in sentences.elements() if verbs.isdisjoint(s)], uses)
+
+
+def _other_verbs(verbless: list[tuple[str, ...]], uses: Counter[str]) -> set[str]:
+    """A word that keeps to sentences with no known verb may be theirs: "makes", or "Join"."""
+    here = Counter(word for sentence in verbless for word in sentence)
+    likely = {w for w, n in here.items() if w.isalpha() and n >= max(4, 0.9 * uses[w])}
+    likely -= NEUTRAL_WORDS
+    votes: Counter[str] = Counter()
+    for sentence in verbless:
+        inflected = [b for a, b in pairwise(sentence) if b[-1] in "sd" and a not in ARTICLES]
+        votes.update([word for word in (*inflected, *sentence[:1]) if word in likely][:1])
+    return {word for word, count in votes.items() if 2 * count > here[word]}
 
 
 def descriptions(words: Sequence[str]) -> Iterator[str]:
@@ -43,9 +60,32 @@ def descriptions(words: Sequence[str]) -> Iterator[str]:
             yield word
 
 
+def phrase_end(words: Sequence[str], verbs: Collection[str]) -> int:
+    """How many of the words after a value go on with its phrase: three of "GB of RAM and a"."""
+    for place, word in enumerate(words):
+        if word != "of" and (word in _ENDS_OF_PHRASES or word in NEUTRAL_WORDS or word in verbs):
+            return place
+        if word in (",", "(", ";", "but"):
+            return place
+    return len(words)
+
+
+def can_shorten(words: Sequence[str], shorter: Sequence[str], verbs: Collection[str]) -> bool:
+    """Whether dropping words gives `shorter`, and takes no verb or preposition that is needed."""
+    rest = iter(words)
+    if not all(word in rest for word in shorter):
+        return False
+    if words and words[-1] in _LINKS and shorter[-1:] != words[-1:]:
+        return False
+    lost = set(words) - set(shorter)
+    return lost.isdisjoint(verbs) or not lost.isdisjoint(_JOINERS)
+
+
 def is_sound(sentence: Sequence[str], verbs: Collection[str], labels: Collection[str]) -> bool:
     """`labels` are the words that name a field, such as "rating"."""
-    words = [word for word in sentence if word != "also"]
+    words = [word for word in sentence if word not in ("also", "not")]
+    if words and words[0] in verbs and words[0] not in AUXILIARIES and words[0][-1] != "s":
+        words.insert(0, "you")  # an order
     befores = ["", *words]
     main = next((i for i in range(len(words)) if _is_main_verb(words, i, verbs)), None)
     if main is None or words[-1] == "," or words[0] in (",", "and"):
@@ -53,6 +93,11 @@ def is_sound(sentence: Sequence[str], verbs: Collection[str], labels: Collection
     subject, rest = words[:main], list(zip(befores[main + 1 :], words[main + 1 :], strict=False))
     return not (
         _leaves_aside_open(subject)
+        or _lacks_a_noun(words)
+        # "With a low rating is Aromi"
+        or (subject[0] == "with" and "," not in subject)
+        # "The Mill it is"
+        or (len(subject) > 1 and subject[-1] in _SUBJECTS and not _opens_with_phrase(subject))
         or any(_dangles(*pair) for pair in pairwise([*words, "."]))
         or "".join(word for word in words if word in ("(", ")")).replace("()", "") != ""
         or _runs_on(words[main + 1 :], words[main], verbs)
@@ -62,8 +107,23 @@ def is_sound(sentence: Sequence[str], verbs: Collection[str], labels: Collection
             and any(before in ("and", ",") and word in verbs for before, word in rest)
         )
         # "the cheap The Mill"
-        or (VALUE, THE_VALUE) in zip(befores, words, strict=False)
+        or not {(VALUE, THE_VALUE), (QUALITY, THE_VALUE)}.isdisjoint(pairwise(words))
     )
+
+
+def _lacks_a_noun(words: Sequence[str]) -> bool:
+    """As in "is a family friendly", or "is a highly rated"."""
+    inside = False
+    for before, word, after in zip(["", *words], words, [*words[1:], "."], strict=False):
+        inside = (before == "is" and word in ARTICLES) or (inside and word not in _ENDS_OF_PHRASES)
+        is_adjective = word == QUALITY or (word.endswith("ed") and before in (VALUE, QUALITY))
+        if (
+            inside
+            and is_adjective
+            and (after == "." or (word == QUALITY and after in _ENDS_OF_PHRASES))
+        ):
+            return True
+    return False
 
 
 def _runs_on(rest: Sequence[str], main: str, verbs: Collection[str]) -> bool:
@@ -85,6 +145,8 @@ def _runs_on(rest: Sequence[str], main: str, verbs: Collection[str]) -> bool:
 def _dangles(word: str, following: str) -> bool:
     if word in ARTICLES:
         return following in (".", ",", ")", "and", "who", "that", "which", *ARTICLES, *_LINKS)
+    if word in _LINKS and following in ("that", "and", *AUXILIARIES):
+        return True
     return word in ("and", "is", "was", "has", *_LINKS) and following in (".", ",", ")")
 
 
@@ -105,7 +167,7 @@ def _leaves_aside_open(subject: Sequence[str]) -> bool:
 
 
 def _opens_with_phrase(subject: Sequence[str]) -> bool:
-    return subject[0] not in ("the", "this", "its", VALUE, THE_VALUE)
+    return subject[0] not in ("the", "this", "its", VALUE, THE_VALUE, QUALITY)
 
 
 def _is_about_a_field(subject: Sequence[str], labels: Collection[str]) -> bool:

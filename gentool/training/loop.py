@@ -4,10 +4,9 @@ import math
 import random
 import time
 from collections.abc import Callable, Iterator, Sequence
-from copy import deepcopy
 from dataclasses import dataclass
 from itertools import count, islice
-from typing import Generic, NamedTuple, TypeVar
+from typing import Generic, TypeVar
 
 import torch
 from torch import Tensor, nn
@@ -33,17 +32,10 @@ class Task(Generic[Batch]):
     valid: Sequence[Batch] = ()
     learning_rate: float = 3e-3
     weight_decay: float = 0.01
-    checks: int = 1  # how often to validate; the weights that do best are kept
 
     @property
     def device(self) -> torch.device:
         return next(self.model.parameters()).device
-
-
-class _Snapshot(NamedTuple):
-    loss: float
-    step: int
-    weights: dict[str, Tensor]
 
 
 def fit(task: Task[Batch], steps: int, seed: int) -> dict[str, float]:
@@ -51,8 +43,6 @@ def fit(task: Task[Batch], steps: int, seed: int) -> dict[str, float]:
     torch.manual_seed(seed)
     parameters = [parameter for parameter in task.model.parameters() if parameter.requires_grad]
     optimizer = torch.optim.AdamW(parameters, weight_decay=task.weight_decay, fused=True)
-    checks = {round(steps * (n + 1) / task.checks) for n in range(task.checks) if task.valid}
-    best: _Snapshot | None = None
     task.model.train()
     with progress(task.name, steps) as advance:
         for step, batch in enumerate(islice(_epochs(task.train, seed), steps)):
@@ -61,18 +51,11 @@ def fit(task: Task[Batch], steps: int, seed: int) -> dict[str, float]:
             nn.utils.clip_grad_norm_(parameters, MAX_GRADIENT_NORM, foreach=True)
             optimizer.step()
             optimizer.zero_grad()
-            if step + 1 in checks:
-                loss = _validate(task)
-                if best is None or loss < best.loss:
-                    best = _Snapshot(loss, step + 1, deepcopy(task.model.state_dict()))
             advance()
     task.model.eval()
     if not all(parameter.isfinite().all() for parameter in parameters):
         raise GentoolError(f"training diverged ({task.name}); try another --seed")
-    if best is None:
-        return {"steps": steps}
-    task.model.load_state_dict(best.weights)
-    return {"steps": steps, "best_step": best.step, "valid_loss": round(best.loss, 4)}
+    return {"steps": steps} | ({"valid_loss": round(_validate(task), 4)} if task.valid else {})
 
 
 def step_seconds(task: Task[Batch]) -> float:
@@ -95,10 +78,7 @@ def _backpropagate(task: Task[Batch], batch: Batch) -> Tensor:
 
 @torch.no_grad()
 def _validate(task: Task[Batch]) -> float:
-    task.model.eval()
-    loss = sum(task.loss(batch).item() for batch in task.valid) / len(task.valid)
-    task.model.train()
-    return loss
+    return sum(task.loss(batch).item() for batch in task.valid) / len(task.valid)
 
 
 def _epochs(batches: Sequence[Batch], seed: int) -> Iterator[Batch]:

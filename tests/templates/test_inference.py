@@ -7,13 +7,15 @@ import pytest
 import torch
 
 from gentool.search.beam import Beam, beam_search
+from gentool.templates.decoding.permissions import WORD_BONUS, Permissions
+from gentool.templates.decoding.word_search import ChainStepper, WordStepper
 from gentool.templates.examples import Example
-from gentool.templates.hsmm import Hsmm, Size
-from gentool.templates.lattice import best_path, log_likelihood
-from gentool.templates.planner import Planner
+from gentool.templates.networks.hsmm import Hsmm, Size
+from gentool.templates.networks.lattice import best_path, log_likelihood
+from gentool.templates.networks.planner import Planner
+from gentool.templates.networks.tensors import Batch
 from gentool.templates.segmenting import best_paths
 from gentool.templates.template import Chain
-from gentool.templates.tensors import Batch
 from gentool.templates.vocabulary import (
     BREAK,
     END,
@@ -25,7 +27,6 @@ from gentool.templates.vocabulary import (
     Token,
     Vocabulary,
 )
-from gentool.templates.word_search import WORD_BONUS, ChainStepper, Permissions, WordStepper
 
 CPU = torch.device("cpu")
 UNKNOWN, COMMA, IS, BIG, NAME, SIZE = range(2, 8)
@@ -41,7 +42,7 @@ VOCABULARY = Vocabulary(
         Meaning("name", "", "", True, [NAME], []),
         Meaning("size", "", "", True, [SIZE], []),
     ],
-    {key: Field(key, [], [], False) for key in ("name", "size")},
+    {key: Field(key, [], [], [], False, False) for key in ("name", "size")},
     capitalises=True,
     english=True,
 )
@@ -150,7 +151,7 @@ def test_decoding_words_sums_over_paths_as_training_does():
         example.tokens: likelihood + WORD_BONUS * (len(example.tokens) - 2)
         for example, likelihood in zip(examples, likelihoods, strict=True)
     }
-    stepper = WordStepper(hsmm, Permissions(VOCABULARY, CPU), [[KINDS[2], KINDS[END]]], [None])
+    stepper = WordStepper(hsmm, Permissions(VOCABULARY, CPU), [[KINDS[2], KINDS[END]]], [()])
     found = search(stepper, 5)
     assert tuple(found[0].tokens) == max(scores, key=scores.get)
     assert [h.score for h in found] == pytest.approx(

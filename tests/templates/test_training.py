@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 
 import pytest
 import torch
@@ -37,6 +38,17 @@ def test_a_new_product_is_described_in_full_under_each_template(shop):
         assert "non-waterproof" in text or "not waterproof" in text
         assert "a umbrella" not in text
         assert record["omitted"] == []
+
+
+def test_a_pattern_is_followed_word_for_word_however_unlike_training(shop):
+    pattern = "The {name} is a {category} made of {material}. It costs {price}."
+    (record,) = generate([{"table": NEW, "use_template": pattern}], model=shop)
+    assert record["output"] == ("The Zephyr XL is an umbrella made of nylon. It costs $1,212.50.")
+
+
+def test_joints_are_mended_though_training_tables_were_all_full(shop):
+    for record in under_each_template(NEW | {"colours": None}, shop):
+        assert not re.search(r"\b(in|comes|available)( that| and|\.|,)", record["output"])
 
 
 def test_chat_in_the_training_texts_is_never_repeated(shop, products):
@@ -108,6 +120,38 @@ def test_the_whole_pipe_trains_and_generates_at_once(start_gentool, products, tm
     output, errors = stage.communicate()
     assert (stage.returncode, output.count("\n")) == (0, 1), errors
     assert "Zephyr XL" in output
+
+
+def weather_records(count):
+    """Two fields always come together and share a unit, and one sentence needs its last words."""
+    rng = random.Random(0)
+    for _ in range(count):
+        low, high, wind = rng.randint(-9, 9), rng.randint(10, 40), rng.randint(41, 99)
+        city = rng.choice(["Leeds", "York", "Oslo", "Bern"])
+        text = rng.choice(
+            [
+                f"{city} will have a high of {high}°C and a low of {low}°C.",
+                f"Expect highs of {high} degrees in {city}, falling to {low} overnight.",
+            ]
+        )
+        text += rng.choice([f" Gusts of {wind} are likely.", f" It will blow {wind}."])
+        yield {"table": {"city": city, "low": low, "high": high, "gusts": wind}, "target": text}
+
+
+def test_each_wording_of_a_clean_corpus_is_learned_whole(tmp_path):
+    train_hsmm(weather_records(200), tmp_path / "m", states=16, hidden=48)
+    table = {"city": "Cork", "low": -2, "high": 7, "gusts": 30}
+    records = generate([table], model=tmp_path / "m", n_best=4)
+    assert {text["output"] for record in records for text in record["alternatives"]} == {
+        f"{first} {second}"
+        for first in (
+            "Cork will have a high of 7°C and a low of -2°C.",
+            "Expect highs of 7 degrees in Cork, falling to -2 overnight.",
+        )
+        for second in ("Gusts of 30 are likely.", "It will blow 30.")
+    }
+    with pytest.raises(GentoolError, match=r"'high' is '45°F', but .* bare number"):
+        list(generate([table | {"high": "45°F"}], model=tmp_path / "m"))
 
 
 def band_records(count):

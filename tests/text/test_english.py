@@ -1,8 +1,10 @@
+from collections import Counter
+
 import pytest
 
 from gentool.text.dates import reorder_date
 from gentool.text.english import indefinite_article, name_words
-from gentool.text.grammar import THE_VALUE, VALUE, descriptions, is_sound
+from gentool.text.grammar import QUALITY, THE_VALUE, VALUE, descriptions, find_verbs, is_sound
 from gentool.text.tokens import tokenize
 
 
@@ -51,14 +53,35 @@ def test_dates_in_both_orders(date):
         ("the X T is a X", False),
         ("X ( born X is a X", False),
         ("X is a", False),
+        ("X is a Q X", True),
+        ("X is a X based in X", True),
+        ("X is a Q near X", False),
+        ("X is a X rated", False),
+        ("with a X rating is X", False),
+        ("the X it is near X", False),
+        ("X is a X in that serves X", False),
         ("X serves X it is near X", False),
         ("X is a X with X and a rating is X", False),
         ("X is a X , serves X and its rating is X", True),
     ],
 )
 def test_sound_sentences(sentence, sound):
-    words = [{"X": VALUE, "T": THE_VALUE}.get(word, word) for word in sentence.split()]
+    words = [
+        {"X": VALUE, "T": THE_VALUE, "Q": QUALITY}.get(word, word) for word in sentence.split()
+    ]
     assert is_sound(words, {"is", "serves"}, {"rating"}) == sound
+
+
+def test_verbs_are_found_after_pronouns_and_in_sentences_that_have_no_other():
+    texts = [
+        "it costs X",
+        "you can buy it for X",
+        "X makes the X",
+        "join X as a X",
+        "X is in inches",
+    ]
+    sentences = Counter({tuple(text.replace("X", VALUE).split()): 5 for text in texts})
+    assert find_verbs(sentences) == {"costs", "can", "makes", "join", "is"}
 
 
 def test_descriptions_end_with_their_noun_phrase():

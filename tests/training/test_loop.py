@@ -20,7 +20,7 @@ def test_it_finds_a_known_line():
     task = line_fitting()
     record = fit(task, 400, seed=0)
     assert (task.model.weight.item(), task.model.bias.item()) == pytest.approx((3, -1), abs=0.03)
-    assert record == {"steps": 400, "best_step": 400, "valid_loss": pytest.approx(0, abs=1e-3)}
+    assert record == {"steps": 400, "valid_loss": pytest.approx(0, abs=1e-3)}
 
 
 def test_one_seed_gives_one_model_even_after_timing():
@@ -29,17 +29,6 @@ def test_one_seed_gives_one_model_even_after_timing():
     for task, seed in ((first, 1), (second, 1), (other, 2)):
         fit(task, 20, seed)
     assert first.model.weight.item() == second.model.weight.item() != other.model.weight.item()
-
-
-def test_the_weights_that_validate_best_are_kept():
-    """Training pulls the weight from 0 to 3, past the 1 that validation wants."""
-    model = torch.nn.Linear(1, 1, bias=False)
-    torch.nn.init.zeros_(model.weight)
-    task = Task(
-        "pull", model, lambda goal: (model.weight.sum() - goal) ** 2, [3], [1], 0.05, 0, 100
-    )
-    assert fit(task, 200, seed=0)["best_step"] < 100
-    assert model.weight.item() == pytest.approx(1, abs=0.06)
 
 
 def test_frozen_parameters_stay():

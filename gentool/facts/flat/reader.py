@@ -21,6 +21,7 @@ from gentool.text.phrases import longest_first
 from gentool.text.tokens import Tokens, tokenize, words_of
 
 MAX_FILLERS = 3  # the words that may stand between two carriers of one mention
+_AFTER_DENIAL = ARTICLES | {"in", "on", "by", "have", "very", "too", "so", "that"}
 _BARRIERS = SENTENCE_ENDS | {",", ";", "and", "but"}
 
 
@@ -55,8 +56,7 @@ class FlatReader:
         lexicon = Lexicon(fields, saved["words"], saved["names"])
         tagger = Tagger(lexicon)
         load_arrays(tagger, folder.arrays(), default_device())
-        columns = folder.config.get("columns", folder.config["fields"])
-        return cls(lexicon, tagger, columns, folder.config["precision"])
+        return cls(lexicon, tagger, folder.config["columns"], folder.config["precision"])
 
     def save(self, path: Path, training: dict[str, Any]) -> None:
         config = {
@@ -84,6 +84,8 @@ class FlatReader:
         field, ours, theirs = self.lexicon.fields[key], words_of(said), words_of(held)
         if _plain(ours) == _plain(theirs):
             return True
+        if field.values and ours[:1] == ("not",):
+            return not self.same_value(key, " ".join(ours[1:]), held)
         if field.values:
             return any({words_of(a), words_of(b)} == {ours, theirs} for a, b in field.synonyms)
         part, whole = _plain(ours), _plain(theirs)
@@ -119,7 +121,12 @@ class FlatReader:
         for text, place, label in cast.tolist():
             votes[text][place] = label
         return [
-            self._with_literals(tokens, self._voted(tokens, its_units, its_votes))
+            [
+                self._with_denial(tokens, mention)
+                for mention in self._with_literals(
+                    tokens, self._voted(tokens, its_units, its_votes)
+                )
+            ]
             for tokens, its_units, its_votes in zip(texts, units, votes, strict=True)
         ]
 
@@ -187,6 +194,21 @@ class FlatReader:
             mentions = [m for m in mentions if m not in rivals]
             mentions.append(Mention(first, stop, key, value))
         return sorted(mentions)
+
+    def _with_denial(self, tokens: Tokens, mention: Mention) -> Mention:
+        """A text that says "not cheap" or "isn't a pub" claims any value but that one."""
+        first, stop, key, value = mention
+        field = self.lexicon.fields[key]
+        if tuple(tokens.words[first:stop]) != words_of(value):
+            return mention  # a vote for other words has already weighed their "not"
+        while first and tokens.words[first - 1] in _AFTER_DENIAL:
+            first -= 1
+        is_denied = first and (
+            tokens.words[first - 1] == "not" or tokens.words[first - 1].endswith("n't")
+        )
+        if not is_denied or not field.values or field.is_yes_or_no:
+            return mention
+        return Mention(first - 1, stop, key, f"not {value}")
 
     def _is_name(self, mention: Mention) -> bool:
         field = self.lexicon.fields[mention.key]

@@ -6,6 +6,7 @@ from gentool.commands.pairs import pairs_of
 from gentool.commands.preprocess import preprocess
 from gentool.facts.check import index_cells, judge
 from gentool.facts.flat.training import train_flat_reader
+from gentool.records import parse_table
 from gentool.training.budget import Budget
 
 
@@ -44,3 +45,13 @@ def test_each_value_has_its_field_and_no_more_words_than_state_it(reader, text, 
     (facts,) = reader.read([text], [["Aromi"]])
     said = [(fact.field, text[fact.start : fact.end]) for fact in facts]
     assert sorted(said) == sorted([("name", "Aromi"), *expected])
+
+
+@pytest.mark.parametrize(
+    ("text", "supported"),
+    [("is not cheap", False), ("isn't a pub", False), ("is not in the city centre", True)],
+)
+def test_a_denied_value_is_true_of_any_other(reader, text, supported):
+    table = parse_table({"priceRange": "cheap", "eatType": "pub", "area": "riverside"})
+    (facts,) = reader.read([f"It {text}."], [[]])
+    assert [bool(v.support) for v in judge(reader, index_cells(table), facts)] == [supported]

@@ -16,8 +16,15 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
-from gentool.templates.lattice import Junction, Lattice
-from gentool.templates.tensors import MEANING, Batch, KindEmbedding, lengths_of, pick, shift_right
+from gentool.templates.networks.lattice import Junction, Lattice
+from gentool.templates.networks.tensors import (
+    MEANING,
+    Batch,
+    KindEmbedding,
+    lengths_of,
+    pick,
+    shift_right,
+)
 from gentool.templates.vocabulary import BREAK, END, Vocabulary
 
 FLOOR = 1e-6  # under each state's expert, so that no word or move is out of the context's reach

@@ -12,10 +12,13 @@ from gentool.templates.vocabulary import UNKNOWN
 
 PIN = UNKNOWN  # stands for a pinned phrase; generation has no other use for the token
 NO_TOKEN = -1
-# In nats. Much higher, and the search says nonsense to avoid them.
-DELETE, INSERT, REWORD = 2.5, 1.5, 2.0
-DELETE_AT_JOINT = 0.4
 NEVER = 1e4
+
+# How firmly a gap holds to its words: it lost a neighbour; its sentence changed; nothing did.
+JOINT, LOOSE, EXACT = range(3)
+# The charges for each, in nats. Much higher for LOOSE, and the search says nonsense to avoid them.
+DELETE, INSERT = (0.4, 2.5, NEVER), (0.0, 1.5, NEVER)
+REWORD = 2.0
 
 
 class Wording(NamedTuple):
@@ -23,7 +26,7 @@ class Wording(NamedTuple):
 
     words: tuple[int, ...] = ()
     anchor: int = NO_TOKEN  # the token that it ends the gap with
-    intact: bool = False  # whether both its neighbours survive; if not, the gap is a joint
+    hold: int = JOINT
     opens_with_pin: bool = False
     closes_with_pin: bool = False
 
@@ -35,13 +38,13 @@ class Guide:
     """A cursor marks how many of its gap's words a hypothesis has matched or passed."""
 
     def __init__(
-        self, scripts: Sequence[Script | None], plan_length: int, is_anchor: Tensor, free: Tensor
+        self, scripts: Sequence[Script], plan_length: int, is_anchor: Tensor, free: Tensor
     ) -> None:
-        """Tokens in `free` cost nothing to add or to drop."""
+        """Tokens in `free` cost nothing to add or to drop, unless their gap is exact."""
         gaps = [
             gap
             for script in scripts
-            for gap in (*(script or ()), *[Wording()] * (plan_length - len(script or ())))
+            for gap in (*script, *[Wording()] * (plan_length - len(script)))
         ]
         device = is_anchor.device
         self.is_anchor, self.free = is_anchor, free
@@ -49,16 +52,17 @@ class Guide:
         self.places = torch.arange(self.words.shape[1], device=device)
         details = pad([gap[1:] for gap in gaps], device)  # [gaps, 4]
         self.anchors = details[:, 0]
-        intact, opens, closes = details[:, 1:, None].bool().unbind(1)
+        hold, opens, closes = details[:, 1:, None].unbind(1)
 
-        deleting = torch.where(intact, DELETE, DELETE_AT_JOINT) * (self.words != NO_TOKEN)
-        deleting *= ~torch.isin(self.words, free)
+        deleting = torch.tensor(DELETE, device=device)[hold] * (self.words != NO_TOKEN)
+        deleting *= (hold == EXACT) | ~torch.isin(self.words, free)
         deleting += NEVER * (self.words == PIN)
         self.passed = deleting.cumsum(1) - deleting  # the cost of deleting all before each place
-        sealed = (opens & (self.places == 0)) | (closes & (self.words == NO_TOKEN))
+        sealed = opens * (self.places == 0) + closes * (self.words == NO_TOKEN)
         has_pin = (self.words == PIN).any(1, keepdim=True)
         self.has_pins = bool(has_pin.any())
-        self.inserting = INSERT * (intact | has_pin) + NEVER * sealed
+        hold = hold.clamp(min=LOOSE * has_pin)
+        self.inserting = torch.tensor(INSERT, device=device)[hold] + NEVER * sealed
 
     def read(self, gap: Tensor, cursor: Tensor, last: Tensor) -> Tensor:
         """Each row's cursor after its `last` token."""

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+from gentool.templates.decoding.guide import PIN
 from gentool.templates.examples import Example, Span
-from gentool.templates.guide import PIN
 from gentool.templates.slots import WHOLE, Slot, forms
 from gentool.templates.vocabulary import BREAK, FIRST_SLOT, Spelling, Vocabulary
 from gentool.text.english import ARTICLES, indefinite_article
@@ -19,7 +19,7 @@ def render(
         spelling, field, verbatim = vocabulary.spellings[token], None, False
         if token == PIN:
             text = next(phrases)
-            spelling = Spelling(text, space_before=text[0] not in ",;:)'’")
+            spelling = Spelling(text, space_before=text[0] not in ",;:.!?)'’")
         elif vocabulary.is_anchor[token] and (entry := next(entries)) >= FIRST_SLOT:
             slot = slots[entry - FIRST_SLOT]
             field, known = slot.field, vocabulary.meanings[example.kinds[entry].meaning].spelling

@@ -1,23 +1,24 @@
 """From a table to a checked text: draft, render, check, and search harder where that fails."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from gentool.records import RecordError, Table
-from gentool.templates.checking import reads_true
-from gentool.templates.drafting import Brief, Draft, Drafter, Effort
+from gentool.records import RecordError, Table, attempt
+from gentool.templates.decoding.checking import reads_true
+from gentool.templates.decoding.drafting import Brief, Draft, Drafter, Effort
+from gentool.templates.decoding.guide import JOINT, LOOSE
+from gentool.templates.decoding.rendering import render
 from gentool.templates.examples import Example, Span
 from gentool.templates.model import TemplateModel
-from gentool.templates.rendering import render
-from gentool.templates.slots import Slot, slots_of
+from gentool.templates.slots import Slot, is_bare_number, slots_of
 from gentool.templates.template import Chain, Template
 from gentool.templates.vocabulary import END, FIRST_SLOT, STOPS, Kind, Vocabulary
 from gentool.text.tokens import tokenize
 
 EFFORTS = (
     Effort(plans=2, width=3, n_best=1, margin=3.0),
-    Effort(plans=4, width=16, n_best=12, margin=15.0),
-    Effort(plans=8, width=32, n_best=32, margin=25.0, is_last=True),
+    Effort(plans=4, width=16, n_best=12, margin=15.0, hold=LOOSE),
+    Effort(plans=8, width=32, n_best=32, margin=25.0, hold=JOINT),
 )
 ROWS = 2048  # the most hypotheses in one search
 MAX_REMEMBERED = 20_000
@@ -72,6 +73,7 @@ class Text(NamedTuple):
 def subject_of(table: Table, vocabulary: Vocabulary) -> Subject:
     """The slots come in the model's order, so the order of a table's keys changes nothing."""
     vocabulary.refuse_foreign(table)
+    _refuse_units(table, vocabulary)
     sayable, unsayable = [], []
     every = slots_of(table)
     for index, slot in enumerate(every):
@@ -90,10 +92,29 @@ def subject_of(table: Table, vocabulary: Vocabulary) -> Subject:
     return Subject(table, list(slots), (*STOPS, *kinds), unsayable)
 
 
+def _refuse_units(table: Table, vocabulary: Vocabulary) -> None:
+    """Where the wording supplies the unit, a value with its own would give "8 GB GB"."""
+    for cell in table:
+        field = vocabulary.fields.get(cell.key)
+        if field and field.bare_numbers and (field.leading or field.trailing):
+            for item in cell.items:
+                if not is_bare_number(item):
+                    raise RecordError(
+                        f"{cell.field!r} is {item!r:.40}, but the model learned it as a bare "
+                        "number; give just the number, in the unit of the training tables"
+                    )
+
+
+def subjects_of(tables: Iterable[Table], vocabulary: Vocabulary) -> list[Subject]:
+    """Of those tables that the model can say something about."""
+    subjects = (attempt(subject_of, table, vocabulary) for table in tables)
+    return [subject for subject in subjects if isinstance(subject, Subject)]
+
+
 class Writer:
     def __init__(self, model: TemplateModel) -> None:
         self.model = model
-        self._drafter = Drafter(model)
+        self.drafter = Drafter(model)
         self._drafts: dict[tuple[Brief, Effort], list[Draft]] = {}
 
     def write(
@@ -125,7 +146,7 @@ class Writer:
         size = ROWS // effort.width
         for group in ([b for b in new if b.chain], [b for b in new if not b.chain]):
             for part in (group[start : start + size] for start in range(0, len(group), size)):
-                for brief, drafts in zip(part, self._drafter.draft(part, effort), strict=True):
+                for brief, drafts in zip(part, self.drafter.draft(part, effort), strict=True):
                     self._drafts[brief, effort] = drafts
 
     def _text(self, subject: Subject, brief: Brief, draft: Draft) -> Text:

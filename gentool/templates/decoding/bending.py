@@ -1,13 +1,18 @@
 """Fitting a template to a table: clauses for absent fields go, and leave joints to be mended."""
 
 from collections.abc import Sequence
+from itertools import dropwhile, pairwise
 from typing import NamedTuple
 
-from gentool.templates.guide import NO_TOKEN, PIN, Script, Wording
-from gentool.templates.plan_search import WEAK_BREAK, Outline
+from gentool.templates.decoding.guide import EXACT, JOINT, LOOSE, NO_TOKEN, PIN, Script, Wording
+from gentool.templates.decoding.plan_search import WEAK_BREAK, Outline
 from gentool.templates.slots import WHOLE
 from gentool.templates.template import Clause, Pin, Template
 from gentool.templates.vocabulary import BREAK, END, FIRST_SLOT, STOPS, Kind, Token, Vocabulary
+from gentool.text.english import ARTICLES
+from gentool.text.grammar import PREPOSITIONS
+
+_LEAD_INS = ARTICLES | PREPOSITIONS | {"for", "with"}
 
 
 class Step(NamedTuple):
@@ -79,8 +84,8 @@ def _steps(sentence: list[Clause], entries: list[int | None]) -> list[Step]:
                 words.append(word)
         if entry is None:
             intact = False
-            # Its article would otherwise stay, before a pin that the model cannot judge.
-            words = words[:-1] if words[-1:] in (["a"], ["an"], ["the"]) else words
+            while words and words[-1] in _LEAD_INS:  # these would lead to nothing
+                words.pop()
             continue
         closes = bool(words) and isinstance(words[-1], Pin) and clause.words[-1:] == (words[-1],)
         steps.append(Step(entry, tuple(words), clause.wording, intact, opens, closes))
@@ -115,21 +120,40 @@ def script(
             )
         wordings.append(_wording(step, kinds[before], kinds[entry], vocabulary))
 
-    # Wording that was learned beside one value may not suit another: "a rating of low".
-    for place in range(len(wordings) - 1):
-        left_gap, right_gap = wordings[place : place + 2]
-        meaning = vocabulary.meanings[kinds[plan[place]].meaning]
-        is_copy = left_gap.anchor == NO_TOKEN or not vocabulary.tokens[left_gap.anchor].value
-        left = any(word in meaning.not_before for word in left_gap.words[-1:])
-        right = any(word in meaning.not_after for word in right_gap.words[:1])
-        if is_copy and (left or right):
-            wordings[place] = left_gap._replace(intact=False)
-            wordings[place + 1] = right_gap._replace(intact=False)
+    _yield_to_values(wordings, [kinds[entry] for entry in plan], vocabulary)
+    stops = [place + 1 for place, entry in enumerate(plan) if entry < FIRST_SLOT]
+    for sentence in (slice(*ends) for ends in pairwise([0, *stops]) if ends[1] <= len(wordings)):
+        *clauses, ending = wordings[sentence]
+        if ending.hold == LOOSE and all(w.hold == LOOSE and w.anchor != NO_TOKEN for w in clauses):
+            wordings[sentence] = (wording._replace(hold=EXACT) for wording in wordings[sentence])
     return tuple(wordings)
 
 
+def _yield_to_values(wordings: list[Wording], planned: list[Kind], vocabulary: Vocabulary) -> None:
+    """Wording that was learned beside one value may not suit another: "a rating of low"."""
+    for place, kind in enumerate(planned[: len(wordings) - 1]):
+        before, after = wordings[place : place + 2]
+        meaning = vocabulary.meanings[kind.meaning]
+        if before.anchor != NO_TOKEN and vocabulary.tokens[before.anchor].value:
+            continue
+        following = after.anchor if planned[place + 1].field >= FIRST_SLOT else END
+        second_last, last = (END, END, *before.words)[-2:]
+        if last in meaning.not_before:  # the words that lead up to the field's phrase can stay
+            phrase = {last, *vocabulary.fields[meaning.key].labels}
+            kept = tuple(dropwhile(phrase.__contains__, before.words[::-1]))[::-1]
+            is_moved = len(before.words) - len(kept) > 1
+            before = before._replace(words=kept) if is_moved else before._replace(hold=JOINT)
+        elif (*after.words, following)[0] in meaning.not_after or (
+            second_last in meaning.not_before_the and vocabulary.tokens[last].text == "the"
+        ):
+            before = before._replace(hold=JOINT)
+        else:
+            continue
+        wordings[place : place + 2] = before, after._replace(hold=JOINT)
+
+
 def _wording(step: Step, before: Kind, kind: Kind, vocabulary: Vocabulary) -> Wording:
-    permitted = vocabulary.words_beside(before.field) | vocabulary.words_beside(kind.field)
+    permitted = vocabulary.trailing[before.field] | vocabulary.leading[kind.field]
     ids = [PIN if isinstance(w, Pin) else vocabulary.word_ids.get(w, NO_TOKEN) for w in step.words]
     words = tuple(token for token in ids if token == PIN or token in permitted)
     meaning = vocabulary.meanings[kind.meaning]
@@ -141,7 +165,7 @@ def _wording(step: Step, before: Kind, kind: Kind, vocabulary: Vocabulary) -> Wo
     return Wording(
         words,
         anchor if anchor is not None and anchor in meaning.anchors else NO_TOKEN,
-        step.intact and len(words) == len(ids),
+        LOOSE if step.intact and len(words) == len(ids) else JOINT,
         step.opens_with_pin,
         step.closes_with_pin,
     )

@@ -10,8 +10,8 @@ from torch import Tensor
 from gentool.nn.padding import pad
 from gentool.nn.recurrent import lstm_step
 from gentool.search.beam import Beam, Hypothesis, beam_search
-from gentool.templates.planner import Planner, real_slots
-from gentool.templates.tensors import FIELD, MEANING, pad_kinds
+from gentool.templates.networks.planner import Planner, real_slots
+from gentool.templates.networks.tensors import FIELD, MEANING, pad_kinds
 from gentool.templates.vocabulary import BREAK, END, FIRST_SLOT, Kind, Vocabulary
 
 WEAK_BREAK = -1  # in an outline: a break beside a sentence that lost something, which may go
@@ -84,8 +84,8 @@ class _PlanStepper:
         inputs = self.planner.inputs(entries, last[:, None], unsaid)[:, 0]
         hidden, cell = lstm_step(self.planner.history, inputs, state.hidden, state.cell)
         scores = self.planner.choose(hidden[:, None], entries, self.slots[state.table], unsaid)
-        # Slots that look alike would tie, and padding could then decide between them.
-        scores = scores[:, 0] - self._costs(state) - 1e-4 * self.every
+        # Slots that look alike would tie. Let them keep the table's order.
+        scores = scores[:, 0] - self._costs(state) - 1e-3 * state.unsaid.cumsum(1)
         return scores, state._replace(hidden=hidden, cell=cell)
 
     def select(self, state: _State, rows: Tensor) -> _State:

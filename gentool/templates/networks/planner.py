@@ -3,8 +3,15 @@
 import torch
 from torch import Tensor, nn
 
-from gentool.templates.hsmm import FORBIDDEN, VALUE_DROPOUT
-from gentool.templates.tensors import MEANING, Batch, KindEmbedding, lengths_of, pick, shift_right
+from gentool.templates.networks.hsmm import FORBIDDEN, VALUE_DROPOUT
+from gentool.templates.networks.tensors import (
+    MEANING,
+    Batch,
+    KindEmbedding,
+    lengths_of,
+    pick,
+    shift_right,
+)
 from gentool.templates.vocabulary import FIRST_SLOT
 
 

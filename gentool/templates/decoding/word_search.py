@@ -1,6 +1,5 @@
 """Searching for the words of a plan. The search runs over words, with the segments summed out."""
 
-import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -9,45 +8,20 @@ from torch import Tensor
 
 from gentool.nn.padding import pad
 from gentool.nn.recurrent import lstm_step
-from gentool.templates.guide import Guide, Script
-from gentool.templates.hsmm import Hsmm, Prediction
-from gentool.templates.lattice import TINY, Junction, advance, along, chain_transition, first_belief
+from gentool.templates.decoding.guide import Guide, Script
+from gentool.templates.decoding.permissions import Permissions
+from gentool.templates.networks.hsmm import Hsmm, Prediction
+from gentool.templates.networks.lattice import (
+    TINY,
+    Junction,
+    advance,
+    along,
+    chain_transition,
+    first_belief,
+)
+from gentool.templates.networks.tensors import MEANING, pad_kinds
 from gentool.templates.template import Chain
-from gentool.templates.tensors import FIELD, MEANING, pad_kinds, shift_right
-from gentool.templates.vocabulary import END, UNKNOWN, Kind, Vocabulary
-
-WORD_BONUS = 0.3  # likelihood alone favours texts that are too curt
-AWKWARD = 5.0  # the charge for neighbours that writers avoid: more than leaving a template costs
-
-
-class Permissions:
-    """What generation may say, as scores to add: this is what keeps it to its table."""
-
-    def __init__(self, vocabulary: Vocabulary, device: torch.device) -> None:
-        self.n_tokens = len(vocabulary.spellings)
-        # Whether a value takes an article depends on the value, so a template has no say in it.
-        articles = [token for token in vocabulary.neutral if vocabulary.tokens[token].text == "the"]
-        self.articles = torch.tensor(articles, dtype=torch.long, device=device)
-        shape = len(vocabulary.meanings), self.n_tokens
-        self.words = torch.full(shape, -math.inf, device=device)  # beside an anchor of this field
-        self.anchors = self.words.clone()  # to say this meaning
-        self.pairs = torch.zeros(self.n_tokens, self.n_tokens, device=device)
-        for token, followers in enumerate(vocabulary.followers):
-            if token != UNKNOWN:
-                self.pairs[token] = -AWKWARD
-                self.pairs[token, list(followers)] = 0
-        self.before, self.after = torch.zeros(2, *shape, device=device)  # a copy of this meaning
-        for row, meaning in enumerate(vocabulary.meanings):
-            self.before[row, list(meaning.not_before)] = -AWKWARD
-            self.after[row, list(meaning.not_after)] = -AWKWARD
-            self.anchors[row, meaning.anchors] = 0
-            self.words[row, list(vocabulary.words_beside(row))] = WORD_BONUS
-
-    def __call__(self, planned: Tensor) -> Tensor:
-        """For the gap before each entry of some plans, [plans, plan, tokens]."""
-        fields = planned[..., FIELD]
-        words = torch.maximum(self.words[fields], self.words[shift_right(fields)])
-        return torch.maximum(words, self.anchors[planned[..., MEANING]])
+from gentool.templates.vocabulary import END, Kind
 
 
 class State(NamedTuple):
@@ -66,7 +40,7 @@ class WordStepper:
         hsmm: Hsmm,
         permissions: Permissions,
         plans: Sequence[Sequence[Kind]],
-        scripts: Sequence[Script | None],
+        scripts: Sequence[Script],
     ) -> None:
         planned = pad_kinds(plans, hsmm.length.device)  # [plans, plan, 4]
         self.hsmm, self.experts, self.permissions = hsmm, hsmm.state_experts(), permissions

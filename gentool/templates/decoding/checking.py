@@ -1,14 +1,16 @@
 """The checks that a text must pass before it is given out."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
+from itertools import pairwise
 
 from gentool.facts.flat.reader import FlatReader, Mention
+from gentool.templates.decoding.guide import PIN
 from gentool.templates.examples import Example, Span, anchors_of
-from gentool.templates.guide import PIN
 from gentool.templates.slots import HAS_THE
-from gentool.templates.vocabulary import FIRST_SLOT, Meaning, Vocabulary
-from gentool.text.grammar import THE_VALUE, VALUE, is_sound
-from gentool.text.tokens import Tokens
+from gentool.templates.vocabulary import END, FIRST_SLOT, Meaning, Vocabulary
+from gentool.text.english import YES_OR_NO
+from gentool.text.grammar import QUALITY, THE_VALUE, VALUE, is_sound
+from gentool.text.tokens import Tokens, words_of
 
 MIN_PRECISION = 0.9  # of the reader on a field, for its word to count
 
@@ -31,11 +33,27 @@ def is_grammatical(example: Example, vocabulary: Vocabulary) -> bool:
         if not vocabulary.is_anchor[token]:
             sentence.append(vocabulary.tokens[token].text)
         elif (entry := next(entries)) >= FIRST_SLOT:
-            sentence.append(THE_VALUE if example.kinds[entry].shape & HAS_THE else VALUE)
+            wording, _, value = vocabulary.tokens[token]
+            if value and any(word in vocabulary.verbs for word in words_of(wording)):
+                sentence += words_of(wording)  # "keyboard is backlit" brings its own verb
+            elif vocabulary.meanings[example.kinds[entry].meaning].value.lower() in YES_OR_NO:
+                sentence.append(QUALITY)
+            else:
+                sentence.append(THE_VALUE if example.kinds[entry].shape & HAS_THE else VALUE)
         elif is_sound(sentence, vocabulary.verbs, vocabulary.label_words):
             sentence = []
         else:
             return False
+    return True
+
+
+def has_known_pairs(example: Example, vocabulary: Vocabulary, given: Container[int] = ()) -> bool:
+    """Whether writers put its words side by side, outside the gaps whose wording was `given`."""
+    place = 0
+    for token, follower in pairwise((END, *example.tokens)):
+        if place not in given and not vocabulary.may_follow(token, follower):
+            return False
+        place += vocabulary.is_anchor[follower]
     return True
 
 

@@ -6,16 +6,17 @@ from typing import NamedTuple
 import torch
 
 from gentool.search.beam import Beam, Hypothesis, beam_search
-from gentool.templates import bending
-from gentool.templates.checking import is_grammatical, unlabelled
+from gentool.templates.corpus.frames import fits_frames
+from gentool.templates.decoding import bending
+from gentool.templates.decoding.checking import has_known_pairs, is_grammatical, unlabelled
+from gentool.templates.decoding.guide import EXACT, JOINT, NO_TOKEN, PIN, Script, Wording
+from gentool.templates.decoding.permissions import Permissions
+from gentool.templates.decoding.plan_search import Outline, search_plans
+from gentool.templates.decoding.word_search import ChainStepper, WordStepper
 from gentool.templates.examples import Example
-from gentool.templates.frames import uses_known_frames
-from gentool.templates.guide import PIN, Script, Wording
 from gentool.templates.model import TemplateModel
-from gentool.templates.plan_search import Outline, search_plans
 from gentool.templates.template import Chain, Template
 from gentool.templates.vocabulary import Kind, Vocabulary
-from gentool.templates.word_search import ChainStepper, Permissions, WordStepper
 
 MAX_GAP = 12  # words, on average over a plan
 
@@ -35,19 +36,25 @@ class Effort(NamedTuple):
     width: int
     n_best: int
     margin: float
-    is_last: bool = False  # then only pins guide it, and a slip of grammar beats no text
+    hold: int = EXACT  # the firmest that a template may hold
+
+    @property
+    def is_last(self) -> bool:
+        """Then only pins guide the search, and an unusual frame beats no text."""
+        return self.hold == JOINT
 
 
 class Draft(NamedTuple):
     example: Example
     score: float
     pins: Sequence[str]
+    script: Script
 
 
 class _Start(NamedTuple):
     plan: tuple[int, ...]
     score: float
-    script: Script | None
+    script: Script
 
 
 class Drafter:
@@ -73,12 +80,18 @@ class Drafter:
         drafts = []
         for brief, fitted, hypotheses in zip(briefs, fits, found, strict=True):
             pins = fitted.pins if fitted else ()
-            examples = (
-                Draft(Example(brief.kinds, owners[origin][1].plan, tuple(tokens)), score, pins)
-                for tokens, score, origin in hypotheses
-            )
-            drafts.append(_acceptable(list(examples), vocabulary, effort.is_last))
+            made = []
+            for tokens, score, origin in hypotheses:
+                plan, _, script = owners[origin][1]
+                made.append(Draft(Example(brief.kinds, plan, tuple(tokens)), score, pins, script))
+            drafts.append(_acceptable(made, vocabulary, effort.is_last))
         return drafts
+
+    @torch.inference_mode()
+    def plan_scores(self, briefs: Sequence[Brief]) -> list[float]:
+        """How likely each brief's best plan is: a cheap guess at how well it will read."""
+        starts = self._starts(briefs, [self._fit(brief) for brief in briefs], Effort(1, 1, 1, 0))
+        return [own[0].score if own else -torch.inf for own in starts]
 
     def _fit(self, brief: Brief) -> bending.Fit | None:
         if not brief.template:
@@ -110,10 +123,8 @@ class Drafter:
             starts.append([])
             for entries, score, _ in plans[outline]:
                 plan = tuple(kept[entry] for entry in entries)
-                script = bending.script(fitted, plan, brief.kinds, vocabulary) if fitted else None
-                if script and effort.is_last:
-                    script = tuple(map(_only_pins, script))
-                starts[-1].append(_Start(plan, score, script))
+                script = bending.script(fitted, plan, brief.kinds, vocabulary) if fitted else ()
+                starts[-1].append(_Start(plan, score, tuple(_eased(w, effort) for w in script)))
         return starts
 
     def _search_words(
@@ -136,20 +147,25 @@ class Drafter:
 
 
 def _acceptable(drafts: list[Draft], vocabulary: Vocabulary, is_last: bool) -> list[Draft]:
-    polished, rough = [], []
+    usual: list[Draft] = []
+    unusual: list[Draft] = []
     for draft in drafts:
-        bare = list(unlabelled(draft.example, vocabulary))
-        # A pinned phrase is the user's to judge.
-        sound = bool(draft.pins) or is_grammatical(draft.example, vocabulary)
-        if not bare and sound and (draft.pins or uses_known_frames(draft.example, vocabulary)):
-            polished.append(draft)
-        elif is_last and not any(meaning.value for meaning in bare):  # a bare grade would mislead
-            rough.append((not sound, draft))
-    return polished + [draft for _, draft in sorted(rough, key=lambda pair: pair[0])]
+        example, bare = draft.example, list(unlabelled(draft.example, vocabulary))
+        given = {place for place, wording in enumerate(draft.script) if wording.hold == EXACT}
+        if any(meaning.value for meaning in bare):  # a bare grade would mislead
+            continue
+        if draft.pins:  # the user's to judge
+            usual.append(draft)
+        elif is_grammatical(example, vocabulary) and has_known_pairs(example, vocabulary, given):
+            if not bare and fits_frames(example, vocabulary, vocabulary.frames, given):
+                usual.append(draft)
+            elif is_last and fits_frames(example, vocabulary, vocabulary.only_frames, given):
+                unusual.append(draft)
+    return usual + unusual
 
 
-def _only_pins(wording: Wording) -> Wording:
-    pins = tuple(word for word in wording.words if word == PIN)
-    return Wording(pins)._replace(
-        opens_with_pin=wording.opens_with_pin, closes_with_pin=wording.closes_with_pin
-    )
+def _eased(wording: Wording, effort: Effort) -> Wording:
+    if effort.is_last:
+        pins = tuple(word for word in wording.words if word == PIN)
+        return wording._replace(words=pins, anchor=NO_TOKEN, hold=JOINT)
+    return wording if wording.hold <= effort.hold else wording._replace(hold=effort.hold)

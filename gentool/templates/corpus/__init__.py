@@ -1,0 +1,1 @@
+"""From tables and texts to a vocabulary and examples: all that is learned by counting."""

@@ -1,0 +1,1 @@
+"""From a table, and perhaps a template, to a checked text."""

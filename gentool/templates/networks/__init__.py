@@ -1,0 +1,1 @@
+"""The HSMM and the planner."""
