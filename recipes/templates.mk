@@ -17,7 +17,8 @@ out/data:
 	mkdir -p $@
 
 out/model: out/data/train.jsonl out/data/valid.jsonl
-	$(LAUNCH) $(GENTOOL) train hsmm $< --valid $(word 2,$^) --steps $(STEPS) --out $@
+	$(LAUNCH) $(GENTOOL) train hsmm $< --valid $(word 2,$^) --steps $(STEPS) $(TRAIN_OPTIONS) --out $@
+	$(AFTER_TRAINING)
 
 out/test.jsonl: out/data/test.jsonl out/model
 	$(GENERATE) --model out/model $< > $@

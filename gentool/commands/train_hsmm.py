@@ -20,6 +20,7 @@ def train_hsmm(
     valid: Iterable[Record] | None = None,
     states: int = Size.states,
     hidden: int = Size.hidden,
+    top: int = 100,
     budget: Budget | None = None,
     seed: int = 0,
     on_error: OnError = STOP,
@@ -30,7 +31,7 @@ def train_hsmm(
         start = time.monotonic()
         size = Size(states, hidden)
         model, record = train_model(corpus.train, corpus.valid, size, budget or Budget(), seed)
-        templates = audition(model, corpus.train, seed)
+        templates = audition(model, corpus.train, top, seed)
         model.save(partial, templates, record | {"seconds": round(time.monotonic() - start)})
     unused = record["pairs"] - record["pairs_used"]
     notify(

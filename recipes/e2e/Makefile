@@ -12,7 +12,10 @@
 #   substitution  the nearest training text, with its values swapped
 #   bundle        make out/model the package's bundled model
 
-STEPS ?= 2400
+STEPS ?= 1800
+# Some spare templates, to replace those that read badly. Another machine's model may have others.
+TRAIN_OPTIONS := --top 112
+AFTER_TRAINING = $(PYTHON) curate.py $@ rejected.tsv
 METRICS := bleu nist coco-rouge cider
 BUNDLED := ../../gentool/storage/bundled/e2e
 
