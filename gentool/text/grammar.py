@@ -15,6 +15,7 @@ AUXILIARIES = frozenset({"is", "are", "was", "were", "has", "have", "had", "'s",
 AUXILIARIES |= {"did", "can", "will", "may", "must", "should", "would", "could"}
 PREPOSITIONS = frozenset({"in", "on", "at", "by", "near", "to", "of", "from"})
 _LINKS = (PREPOSITIONS - {"near"}) | {"with", "for"}
+_UNFINISHED = _LINKS | {"and", "is", "was", "has", "located", "situated", "called", "named"}
 _SUBJECTS = frozenset({"it", "he", "she", "they", "you"})
 _RELATIVES = frozenset({"that", "which", "who", "where", "whose", "while"})
 _BEFORE_VERBS = _SUBJECTS | {"which", "who"}
@@ -86,29 +87,42 @@ def is_sound(sentence: Sequence[str], verbs: Collection[str], labels: Collection
     words = [word for word in sentence if word not in ("also", "not")]
     if words and words[0] in verbs and words[0] not in AUXILIARIES and words[0][-1] != "s":
         words.insert(0, "you")  # an order
-    befores = ["", *words]
     main = next((i for i in range(len(words)) if _is_main_verb(words, i, verbs)), None)
     if main is None or words[-1] == "," or words[0] in (",", "and"):
         return False
-    subject, rest = words[:main], list(zip(befores[main + 1 :], words[main + 1 :], strict=False))
+    subject, predicate = words[:main], words[main:]
     return not (
-        _leaves_aside_open(subject)
+        _is_malformed(subject)
+        or _misleads_later_verbs(subject, predicate, verbs, labels)
+        or _runs_on(predicate, verbs)
         or _lacks_a_noun(words)
-        # "With a low rating is Aromi"
-        or (subject[0] == "with" and "," not in subject)
-        # "The Mill it is"
-        or (len(subject) > 1 and subject[-1] in _SUBJECTS and not _opens_with_phrase(subject))
         or any(_dangles(*pair) for pair in pairwise([*words, "."]))
         or "".join(word for word in words if word in ("(", ")")).replace("()", "") != ""
-        or _runs_on(words[main + 1 :], words[main], verbs)
-        # "Its rating is high and is near ..."
-        or (
-            _is_about_a_field(subject, labels)
-            and any(before in ("and", ",") and word in verbs for before, word in rest)
-        )
-        # "the cheap The Mill"
-        or not {(VALUE, THE_VALUE), (QUALITY, THE_VALUE)}.isdisjoint(pairwise(words))
     )
+
+
+def _is_malformed(subject: Sequence[str]) -> bool:
+    """As in "The pub, Aromi is", "The Mill it is" or "With a low rating is"."""
+    commas = subject.count(",")
+    if subject[0] == "with" and not commas:
+        return True
+    if subject[0] in ("the", "this", "its", VALUE, THE_VALUE, QUALITY):
+        closes_aside = commas > 1 and subject[-1] == ","
+        return subject[-1] in _SUBJECTS or (commas > 0 and not closes_aside)
+    return commas > 1 and subject[-1] != ","  # an opening phrase may have one: "Near X, it is"
+
+
+def _misleads_later_verbs(
+    subject: Sequence[str],
+    predicate: Sequence[str],
+    verbs: Collection[str],
+    labels: Collection[str],
+) -> bool:
+    """As in "Its rating is high and is near", or "There is a pub and has"."""
+    is_about_a_field = subject[-1] in labels and {VALUE, THE_VALUE}.isdisjoint(subject)
+    is_empty = subject[-1] == "there" and _RELATIVES.isdisjoint(predicate)
+    has_more = any(a in ("and", ",") and b in verbs for a, b in pairwise(predicate))
+    return has_more and (is_about_a_field or is_empty)
 
 
 def _lacks_a_noun(words: Sequence[str]) -> bool:
@@ -126,10 +140,10 @@ def _lacks_a_noun(words: Sequence[str]) -> bool:
     return False
 
 
-def _runs_on(rest: Sequence[str], main: str, verbs: Collection[str]) -> bool:
+def _runs_on(predicate: Sequence[str], verbs: Collection[str]) -> bool:
     """Whether a later verb lacks its joining word or its subject: "... food, it is near"."""
-    joiner, since = "", [main]
-    for word in rest:
+    joiner, since = "", [predicate[0]]
+    for word in predicate[1:]:
         if word in _JOINERS:
             joiner, since = word, []
             continue
@@ -143,11 +157,13 @@ def _runs_on(rest: Sequence[str], main: str, verbs: Collection[str]) -> bool:
 
 
 def _dangles(word: str, following: str) -> bool:
+    if word in (VALUE, QUALITY):
+        return following == THE_VALUE  # "the cheap The Mill"
     if word in ARTICLES:
         return following in (".", ",", ")", "and", "who", "that", "which", *ARTICLES, *_LINKS)
     if word in _LINKS and following in ("that", "and", *AUXILIARIES):
         return True
-    return word in ("and", "is", "was", "has", *_LINKS) and following in (".", ",", ")")
+    return word in _UNFINISHED and following in (".", ",", ")")
 
 
 def _is_main_verb(words: Sequence[str], place: int, verbs: Collection[str]) -> bool:
@@ -156,19 +172,3 @@ def _is_main_verb(words: Sequence[str], place: int, verbs: Collection[str]) -> b
         return False
     clauses = sum(word in _RELATIVES for word in earlier)
     return clauses <= sum(word in verbs for word in earlier)
-
-
-def _leaves_aside_open(subject: Sequence[str]) -> bool:
-    """As in "The pub, Aromi is". An opening phrase may have one comma: "Near X, it is"."""
-    commas = subject.count(",")
-    if subject[-1] == ",":
-        return commas == 1 and not _opens_with_phrase(subject)
-    return commas > 1 or (commas == 1 and not _opens_with_phrase(subject))
-
-
-def _opens_with_phrase(subject: Sequence[str]) -> bool:
-    return subject[0] not in ("the", "this", "its", VALUE, THE_VALUE, QUALITY)
-
-
-def _is_about_a_field(subject: Sequence[str], labels: Collection[str]) -> bool:
-    return subject[-1] in labels and VALUE not in subject and THE_VALUE not in subject

@@ -28,7 +28,8 @@ TINY = {"states": 8, "hidden": 16, "budget": Budget(steps=10)}
 def under_each_template(table, model):
     numbers = [None, *(template["id"] for template in list_templates(model))]
     assert len(numbers) > 5
-    return list(generate(({"table": table, "use_template": n} for n in numbers), model=model))
+    records = ({"table": table, "use_template": number} for number in numbers)
+    return list(generate(records, model=model, complete=True))
 
 
 def test_a_new_product_is_described_in_full_under_each_template(shop):

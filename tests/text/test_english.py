@@ -53,6 +53,9 @@ def test_dates_in_both_orders(date):
         ("the X T is a X", False),
         ("X ( born X is a X", False),
         ("X is a", False),
+        ("X is located", False),
+        ("there is a X called X and has a X", False),
+        ("there is a X that is X and has a X", True),
         ("X is a Q X", True),
         ("X is a X based in X", True),
         ("X is a Q near X", False),
@@ -69,7 +72,7 @@ def test_sound_sentences(sentence, sound):
     words = [
         {"X": VALUE, "T": THE_VALUE, "Q": QUALITY}.get(word, word) for word in sentence.split()
     ]
-    assert is_sound(words, {"is", "serves"}, {"rating"}) == sound
+    assert is_sound(words, {"is", "has", "serves"}, {"rating"}) == sound
 
 
 def test_verbs_are_found_after_pronouns_and_in_sentences_that_have_no_other():

@@ -1,6 +1,7 @@
 """From pairs to a vocabulary, and examples fit to learn from."""
 
 import random
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -77,7 +78,14 @@ def _examples(corpus: Sequence[Alignment], vocabulary: Vocabulary) -> list[Examp
 
 
 def _fragments(texts: list[Example], seed: int) -> list[Example]:
-    """Single sentences of longer texts."""
-    parts = [part for text in texts if len(split := sentences(text)) > 1 for part in split]
+    """Single sentences of longer texts. A later one may not name the topic: "It is called X"."""
+    openers = Counter(text.kinds[text.plan[0]].field for text in texts)
+    ((topic, _),) = openers.most_common(1)
+    parts = [
+        part
+        for split in (split for split in map(sentences, texts) if len(split) > 1)
+        for place, part in enumerate(split)
+        if place == 0 or all(part.kinds[entry].field != topic for entry in part.plan)
+    ]
     count = min(len(parts), max(MIN_FRAGMENTS, round(FRAGMENT_SHARE * len(texts))))
     return [without_unsaid(part) for part in random.Random(seed).sample(parts, count)]
