@@ -1,7 +1,6 @@
-"""Training a template model: the reader, the planner, the HSMM in two stages, the templates."""
+"""Training a template model: the reader, the planner, the HSMM in two stages, and rehearsals."""
 
 import math
-import random
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
@@ -13,15 +12,12 @@ from gentool.facts.flat.training import train_flat_reader
 from gentool.nn.device import default_device
 from gentool.records import GentoolError, RecordError, Table
 from gentool.templates.corpus.preparation import prepare
-from gentool.templates.decoding.drafting import Effort
-from gentool.templates.decoding.writing import Writer, subjects_of
-from gentool.templates.examples import (
-    Example,
-)
+from gentool.templates.examples import Example
 from gentool.templates.model import TemplateModel
 from gentool.templates.networks.hsmm import Size
 from gentool.templates.networks.lattice import log_likelihood
 from gentool.templates.networks.tensors import Batch, lengths_of
+from gentool.templates.rehearsal import best_texts
 from gentool.training.batches import by_length
 from gentool.training.budget import Budget
 from gentool.training.loop import Task, fit, step_seconds
@@ -29,13 +25,12 @@ from gentool.training.loop import Task, fit, step_seconds
 Pair = tuple[Table, str]
 
 BATCH = 128
-EPOCHS = 6
-MIN_STEPS = 400
+EPOCHS, MIN_STEPS = 6, 400
 MAX_STATE_STEPS = 400
 LARGE = 10_000  # examples: a corpus that needs little dropout
-REHEARSED = 3000  # tables
-REHEARSED_SHARE = 0.3  # their plans' weight, beside the writers'
-WIDE = Effort(plans=12, width=20, n_best=1, margin=6.0)
+REHEARSALS = 2
+REHEARSED_SHARE = 0.5  # the weight of the rehearsed texts, beside the writers'
+STEP_COST = 1.8  # of all the tasks together, for each step of the main one
 MAX_CHARACTERS = 10_000
 
 
@@ -50,95 +45,67 @@ def train_model(
 ) -> tuple[TemplateModel, dict[str, Any]]:
     """The model and its training record."""
     record: dict[str, Any] = {"pairs": len(pairs), "seed": seed}
-    reader = None
     flat = {table[0].entity is None for table, _ in (*pairs, *valid)}
     if len(flat) > 1:
         raise GentoolError("some tables are objects of fields and some are cells; use one form")
+    reader = None
     if flat == {True}:
         reader, record["reader"] = train_flat_reader(pairs, valid, Budget(), seed)
     vocabulary, texts, smaller, held_out = prepare(pairs, valid, reader, seed)
-    record["pairs_used"] = len(texts)
     examples = texts + smaller
 
     torch.manual_seed(seed)
     size = replace(size, dropout=0.1 if len(examples) > LARGE else 0.4)
     model = TemplateModel(vocabulary, size, reader).to(default_device())
-    record |= _fit_networks(model, examples, held_out, budget, seed)
-    _rehearse(model, [table for table, _ in pairs], examples, record["steps"] // 3 + 1, seed)
+    plans, states, words = _tasks(model, examples, held_out, seed)
+    steps = budget.to_steps(
+        epoch=len(words.train),
+        default=max(MIN_STEPS, EPOCHS * len(words.train)),
+        step_seconds=lambda: STEP_COST * step_seconds(words),
+    )
+    record |= {"pairs_used": len(texts), "steps": steps}
+    record["plans"] = fit(plans, steps, seed)
+    record["states"] = fit(states, min(steps, MAX_STATE_STEPS), seed)
+    # The states have found their meanings. The history must not take those over.
+    model.hsmm.emission.requires_grad_(False)
+    model.hsmm.transition.requires_grad_(False)
+    record["words"] = fit(words, steps, seed)
+
+    for turn in range(REHEARSALS):
+        best = best_texts(model, pairs, seed + turn)
+        copies = math.ceil(REHEARSED_SHARE * len(examples) / max(1, len(best)))
+        plans, _, words = _tasks(model, examples + copies * best, [], seed)
+        fit(replace(plans, name="Rehearsing plans", learning_rate=4e-3), steps // 3 + 1, seed)
+        fit(replace(words, name="Rehearsing words", learning_rate=2e-3), steps // 7 + 1, seed)
     return model, record
 
 
-def _fit_networks(
-    model: TemplateModel,
-    examples: list[Example],
-    held_out: list[Example],
-    budget: Budget,
-    seed: int,
-) -> dict[str, Any]:
-    hsmm, planner = model.hsmm, model.planner
-    train, valid = (_batches(part, model.device, seed) for part in (examples, held_out))
+def _tasks(
+    model: TemplateModel, examples: list[Example], held_out: list[Example], seed: int
+) -> tuple[Task[Batch], Task[Batch], Task[Batch]]:
+    """For the planner, for the HSMM's states alone, and for the whole HSMM."""
 
-    def per_word(batch: Batch, history: bool) -> Tensor:
-        return -log_likelihood(hsmm(batch, history)).sum() / lengths_of(batch.tokens).sum()
+    def batches(part: list[Example], length: Callable[[Example], int]) -> list[Batch]:
+        size = min(BATCH, len(part) // 32 + 16)
+        return [Batch.of(group, model.device) for group in by_length(part, length, size, seed)]
 
-    words = Task(
-        "Learning words",
-        hsmm,
-        lambda b: per_word(b, True),
-        train,
-        valid,
-        learning_rate=8e-3,
-        weight_decay=0.05,
-    )
+    def word_loss(batch: Batch, history: bool = True) -> Tensor:
+        return -log_likelihood(model.hsmm(batch, history)).sum() / lengths_of(batch.tokens).sum()
+
+    train, valid = (batches(part, lambda e: len(e.tokens)) for part in (examples, held_out))
+    words = Task("Learning words", model.hsmm, word_loss, train, valid, 8e-3, weight_decay=0.05)
     states = replace(
         words,
         name="Learning states",
-        loss=lambda b: per_word(b, False),
+        loss=lambda batch: word_loss(batch, history=False),
         learning_rate=0.3,
         weight_decay=0,
     )
-    plans = replace(words, name="Learning plans", model=planner, loss=lambda b: -planner(b).mean())
-    steps = budget.to_steps(
-        epoch=len(train),
-        default=max(MIN_STEPS, EPOCHS * len(train)),
-        step_seconds=lambda: 1.4 * step_seconds(words),  # the other two tasks add to each step
+    plans = replace(
+        words,
+        name="Learning plans",
+        model=model.planner,
+        loss=lambda batch: -model.planner(batch).mean(),
+        train=batches(examples, lambda e: len(e.plan) // 6),  # so that like plans do not crowd one
     )
-    record = {
-        "plans": fit(plans, steps, seed),
-        "states": fit(states, min(steps, MAX_STATE_STEPS), seed),
-    }
-    # The states have found their meanings. The history must not take those over.
-    hsmm.emission.requires_grad_(False)
-    hsmm.transition.requires_grad_(False)
-    return {"steps": steps, **record, "words": fit(words, steps, seed)}
-
-
-def _rehearse(
-    model: TemplateModel, tables: list[Table], examples: list[Example], steps: int, seed: int
-) -> None:
-    """Teach the planner the plans that a wide search ends on, so that a narrow one finds them.
-
-    The likeliest plan is often not the plan of the likeliest text, which is the better one.
-    """
-    distinct = list(dict.fromkeys(tables))
-    sample = random.Random(seed).sample(distinct, min(len(distinct), REHEARSED))
-    jobs = [(subject, subject.brief()) for subject in subjects_of(sample, model.vocabulary)]
-    best = [text.example for text in Writer(model).write(jobs, [WIDE]) if text]
-    copies = math.ceil(REHEARSED_SHARE * len(examples) / max(1, len(best)))
-    batches = _batches(examples + copies * best, model.device, seed, by=lambda e: len(e.plan) // 6)
-    planner = model.planner
-    fit(
-        Task("Rehearsing plans", planner, lambda b: -planner(b).mean(), batches, (), 4e-3),
-        steps,
-        seed,
-    )
-
-
-def _batches(
-    examples: list[Example],
-    device: torch.device,
-    seed: int,
-    by: Callable[[Example], int] = lambda example: len(example.tokens),
-) -> list[Batch]:
-    size = min(BATCH, len(examples) // 32 + 16)
-    return [Batch.of(group, device) for group in by_length(examples, by, size, seed)]
+    return plans, states, words

@@ -20,6 +20,7 @@ EFFORTS = (
     Effort(plans=4, width=16, n_best=12, margin=15.0, hold=LOOSE),
     Effort(plans=8, width=32, n_best=32, margin=25.0, hold=JOINT),
 )
+REHEARSED = Effort(plans=1, width=2, n_best=1, margin=3.0)  # first, for the model's own choice
 ROWS = 2048  # the most hypotheses in one search
 MAX_REMEMBERED = 20_000
 MAX_SLOTS = 60
@@ -143,10 +144,16 @@ class Writer:
             self._drafts.clear()
         new = [brief for brief in dict.fromkeys(briefs) if (brief, effort) not in self._drafts]
         new.sort(key=lambda brief: len(brief.kinds))
-        size = ROWS // effort.width
-        for group in ([b for b in new if b.chain], [b for b in new if not b.chain]):
+        groups: dict[tuple[bool, Effort], list[Brief]] = {}
+        for brief in new:
+            is_rehearsed = effort == EFFORTS[0] and brief.template is None
+            groups.setdefault(
+                (bool(brief.chain), REHEARSED if is_rehearsed else effort), []
+            ).append(brief)
+        for (_, used), group in groups.items():
+            size = ROWS // used.width
             for part in (group[start : start + size] for start in range(0, len(group), size)):
-                for brief, drafts in zip(part, self.drafter.draft(part, effort), strict=True):
+                for brief, drafts in zip(part, self.drafter.draft(part, used), strict=True):
                     self._drafts[brief, effort] = drafts
 
     def _text(self, subject: Subject, brief: Brief, draft: Draft) -> Text:
