@@ -31,7 +31,7 @@ class Generator:
         self.fingerprint, self.style, self.trace = folder.fingerprint, style, trace
         self.unused_words: set[str] = set()  # those of the templates in use that may not be said
         self._unknown_words = lru_cache(1024)(lambda t: _unknown_words(t, self.model.vocabulary))
-        self.writer = Writer(self.model)
+        self.writer = Writer(self.model, proofread=True)
         self.steering = Steering(self.writer.drafter, folder, style, templates)
 
     def __call__(self, records: list[Record]) -> list[Record | RecordError]:

@@ -3,6 +3,7 @@
 They see a sentence as folded words, with `VALUE` for each value. They err towards refusing.
 """
 
+import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from itertools import pairwise
@@ -23,6 +24,15 @@ _JOINERS = _RELATIVES | {"and", "but", ","}
 _SUBJECT_OPENERS = _SUBJECTS | {"the", "its", "their", "his", "her", "there", VALUE, THE_VALUE}
 _ENDS_OF_PHRASES = PREPOSITIONS | _RELATIVES | {".", "with", "for", "best", "known", "located"}
 _NEVER_VERBS = ARTICLES | _LINKS | {"also", "and", "as", "located", ",", VALUE}
+_MUDDLES = re.compile(
+    r"""
+      \b(in|on|at|by|to|for|near)\ (the|a)\ (place|venue|establishment)\b(?!\ (called|named|of))
+    | \bis\ found\ \.
+    | ^It\ is\ (called|named)\b                          # nothing has been mentioned yet
+    | \bIt\ ((?!that|which|they|\.).)*\band\ (are|have)\b
+    """,
+    re.VERBOSE,
+)
 
 
 def find_verbs(sentences: Counter[tuple[str, ...]]) -> set[str]:
@@ -172,3 +182,8 @@ def _is_main_verb(words: Sequence[str], place: int, verbs: Collection[str]) -> b
         return False
     clauses = sum(word in _RELATIVES for word in earlier)
     return clauses <= sum(word in verbs for word in earlier)
+
+
+def is_muddled(text: str) -> bool:
+    """Whether a finished text has neutral words that are sound, and yet make no sense together."""
+    return _MUDDLES.search(text) is not None

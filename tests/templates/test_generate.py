@@ -121,6 +121,22 @@ def test_words_left_out_of_a_pattern_are_named(caplog):
     assert "some words of the templates (cosy)" in caplog.text
 
 
+def test_a_word_that_the_value_ends_with_is_not_said_twice():
+    record = {"name": "Aromi", "food": "soul food", "use_template": "{name} serves {food} food."}
+    assert next(generate([record]))["output"] == "Aromi serves soul food."
+
+
+def test_a_lone_name_gets_a_sensible_sentence_under_every_template():
+    for record in generate({"name": "Aromi", "use_template": number} for number in TEMPLATES):
+        assert not re.search("located|^It", record["output"])
+
+
+def test_a_template_with_none_of_the_fields_can_still_be_completed():
+    (record,) = generate([{"table": SMALL, "use_template": "Near {near}."}], complete=True)
+    assert_true(record)
+    assert record["omitted"] == []
+
+
 def test_a_false_pin_is_an_error_and_not_a_sentence():
     record = {"table": SMALL, "use_template": "{name} is a [cheap] {eatType}."}
     with pytest.raises(GentoolError, match="checks of facts"):

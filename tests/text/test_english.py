@@ -4,7 +4,15 @@ import pytest
 
 from gentool.text.dates import reorder_date
 from gentool.text.english import indefinite_article, name_words
-from gentool.text.grammar import QUALITY, THE_VALUE, VALUE, descriptions, find_verbs, is_sound
+from gentool.text.grammar import (
+    QUALITY,
+    THE_VALUE,
+    VALUE,
+    descriptions,
+    find_verbs,
+    is_muddled,
+    is_sound,
+)
 from gentool.text.tokens import tokenize
 
 
@@ -85,6 +93,21 @@ def test_verbs_are_found_after_pronouns_and_in_sentences_that_have_no_other():
     ]
     sentences = Counter({tuple(text.replace("X", VALUE).split()): 5 for text in texts})
     assert find_verbs(sentences) == {"costs", "can", "makes", "join", "is"}
+
+
+@pytest.mark.parametrize(
+    ("text", "muddled"),
+    [
+        ("_ is located in the place .", True),
+        ("_ is in a place called _ .", False),
+        ("It is called _ .", True),
+        ("There is a _ . It is called _ .", False),
+        ("It has a _ and are _ .", True),
+        ("It has _ . They serve _ and are _ .", False),
+    ],
+)
+def test_muddled_texts(text, muddled):
+    assert is_muddled(text) == muddled
 
 
 def test_descriptions_end_with_their_noun_phrase():

@@ -131,7 +131,7 @@ def script(
 
 def _yield_to_values(wordings: list[Wording], planned: list[Kind], vocabulary: Vocabulary) -> None:
     """Wording that was learned beside one value may not suit another: "a rating of low"."""
-    for place, kind in enumerate(planned[: len(wordings) - 1]):
+    for place, kind in enumerate(planned[: len(wordings)][:-1]):
         before, after = wordings[place : place + 2]
         meaning = vocabulary.meanings[kind.meaning]
         if before.anchor != NO_TOKEN and vocabulary.tokens[before.anchor].value:

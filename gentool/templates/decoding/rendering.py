@@ -34,6 +34,8 @@ def render(
         word, token = spelling.text, example.tokens[place]
         if vocabulary.english and field is None and word in ARTICLES:
             word = _article(word, pieces[place + 1][0].text)
+        elif field is None and place and pieces[place - 1][1] and text.endswith(f" {word}"):
+            word = ""  # the value already ends with it: "fast food food"
         elif token <= BREAK and text.endswith((".", "!", "?")):
             word = ""  # the value brought its own stop: "Acme Inc."
         if word:

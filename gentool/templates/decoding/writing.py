@@ -6,13 +6,14 @@ from typing import NamedTuple
 from gentool.records import RecordError, Table, attempt
 from gentool.templates.decoding.checking import reads_true
 from gentool.templates.decoding.drafting import Brief, Draft, Drafter, Effort
-from gentool.templates.decoding.guide import JOINT, LOOSE
+from gentool.templates.decoding.guide import JOINT, LOOSE, PIN
 from gentool.templates.decoding.rendering import render
 from gentool.templates.examples import Example, Span
 from gentool.templates.model import TemplateModel
 from gentool.templates.slots import Slot, is_bare_number, slots_of
 from gentool.templates.template import Chain, Template
 from gentool.templates.vocabulary import END, FIRST_SLOT, STOPS, Kind, Vocabulary
+from gentool.text.grammar import is_muddled
 from gentool.text.tokens import tokenize
 
 EFFORTS = (
@@ -113,8 +114,9 @@ def subjects_of(tables: Iterable[Table], vocabulary: Vocabulary) -> list[Subject
 
 
 class Writer:
-    def __init__(self, model: TemplateModel) -> None:
-        self.model = model
+    def __init__(self, model: TemplateModel, proofread: bool = False) -> None:
+        """Texts that a user will read are `proofread` too."""
+        self.model, self.proofread = model, proofread
         self.drafter = Drafter(model)
         self._drafts: dict[tuple[Brief, Effort], list[Draft]] = {}
 
@@ -136,7 +138,8 @@ class Writer:
                     and rank < len(drafts := self._drafts[jobs[index][1], effort])
                 }
                 for index, passes in zip(tried, self._check(list(tried.values())), strict=True):
-                    texts[index] = tried[index] if passes else None
+                    is_clear = not (self.proofread and _is_muddled(tried[index]))
+                    texts[index] = tried[index] if passes and is_clear else None
         return texts
 
     def _search(self, briefs: list[Brief], effort: Effort) -> None:
@@ -172,3 +175,12 @@ class Writer:
                 texts, tokens, reader.mentions(tokens, names), strict=True
             )
         ]
+
+
+def _is_muddled(text: Text) -> bool:
+    """Values and pinned phrases are the user's own words, so they are not read."""
+    own = (
+        "_" if field or token == PIN else text.output[start:end]
+        for token, (start, end, field) in zip(text.example.tokens, text.spans, strict=True)
+    )
+    return is_muddled(" ".join(filter(None, own)))
