@@ -14,7 +14,7 @@
 
 STEPS ?= 1800
 # Some spare templates, to replace those that read badly. Another machine's model may have others.
-TRAIN_OPTIONS := --top 124
+TRAIN_OPTIONS := --top 160
 AFTER_TRAINING = $(PYTHON) curate.py $@ rejected.tsv
 METRICS := bleu nist coco-rouge cider
 BUNDLED := ../../gentool/storage/bundled/e2e
