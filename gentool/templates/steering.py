@@ -114,6 +114,8 @@ class Steering:
         return Chain(states, anchors) if anchors[-1] == len(states) - 1 else None
 
     def _fitting(self, subject: Subject) -> list[_Ranked]:
+        if self.style.vary:  # a rough order will do for a draw, and is shared by far more tables
+            return self._ranked(tuple(Kind(kind.field, kind.field) for kind in subject.kinds))
         return self._ranked(tuple(kind._replace(meaning=kind.field) for kind in subject.kinds))
 
     def _rank(self, kinds: tuple[Kind, ...]) -> list[_Ranked]:

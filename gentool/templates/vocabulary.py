@@ -1,8 +1,8 @@
 """The model's tokens, the meanings that slots can have, and which tokens may say them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 from gentool.records import RecordError, Table
@@ -181,8 +181,12 @@ class Vocabulary:
             return False
         return bool(meaning.value) or not echoes(slots, index)
 
-    def kind(self, slot: Slot) -> Kind | None:
-        """None for a field that training never had."""
+    @cached_property
+    def kind(self) -> Callable[[Slot], Kind | None]:
+        """A slot's kind, or None for a field that training never had."""
+        return lru_cache(maxsize=4096)(self._kind)
+
+    def _kind(self, slot: Slot) -> Kind | None:
         ids = self._meaning_ids
         if slot.key not in self.fields:
             return None

@@ -1,6 +1,7 @@
 """Finding where a text says each slot, and correcting its table to match."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from gentool.facts.flat.reader import FlatReader, Mention
@@ -142,5 +143,6 @@ class _Aligner:
         self._claim(first, stop, slot, WHOLE if is_copy else None)
 
 
+@lru_cache(maxsize=4096)
 def _content(phrase: Phrase) -> set[str]:
     return {word for word in phrase if word[0].isalnum() and word not in FUNCTION_WORDS}
