@@ -1,5 +1,6 @@
 """`generate` with the bundled restaurant model, checked by rules that share nothing with it."""
 
+import hashlib
 import itertools
 import random
 import re
@@ -57,6 +58,12 @@ def assert_true(record):
     assert bool(re.search(r"\brat(ing|ed)", text)) == ("customer rating" in said)
     assert bool(re.search("price|cheap|expensive|£", text)) == ("priceRange" in said)
     assert re.fullmatch(r"[A-Z£\d].*[^ ,]\.", record["output"])
+
+
+def test_the_bundled_templates_keep_their_numbers():
+    """Users' scripts name them, so a retrained bundle must not move them."""
+    patterns = "\n".join(template["pattern"] for template in TEMPLATES.values())
+    assert hashlib.sha256(patterns.encode()).hexdigest().startswith("11d5f119d975802f")
 
 
 def test_its_own_choice_says_every_field_and_no_more():
