@@ -4,12 +4,12 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
 
-from gentool.commands.pairs import pairs_of
+from gentool.commands.pairs import Pair, pairs_of
 from gentool.records import STOP, OnError, Record, RecordError, attempt, map_batches, with_table
 from gentool.storage import open_model
 from gentool.templates.model import TemplateModel
 from gentool.templates.segmenting import segment_pairs
-from gentool.templates.training import Pair, refuse_long
+from gentool.templates.training import refuse_long
 
 BATCH = 256
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
+from gentool.facts.report import some
 from gentool.records import RecordError, Table
 from gentool.templates.slots import Slot, echoes, shape
 from gentool.text.tokens import words_of
@@ -169,8 +170,8 @@ class Vocabulary:
         foreign = [cell.field for cell in table if cell.key not in self.fields]
         if 2 * len(foreign) > len(table):
             raise RecordError(
-                f"the model never learned {_listed(foreign)}; it knows "
-                f"{_listed(self.sayable_fields())}. Use those fields, or run `gentool train hsmm` "
+                f"the model never learned {some(dict.fromkeys(foreign))}; it knows "
+                f"{some(self.sayable_fields(), 12)}. Use those fields, or run `gentool train hsmm` "
                 "on your own tables and give the result as --model"
             )
 
@@ -202,8 +203,3 @@ class Vocabulary:
 
 def value_key(value: str) -> tuple[str, ...]:
     return words_of(_TRUTH.get(value.lower(), value))
-
-
-def _listed(names: list[str], most: int = 12) -> str:
-    names = list(dict.fromkeys(names))
-    return ", ".join(names[:most]) + (f" and {len(names) - most} more" if names[most:] else "")
