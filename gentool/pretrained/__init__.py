@@ -1,0 +1,1 @@
+"""Models from the Hugging Face hub, behind gentool's own interfaces."""
