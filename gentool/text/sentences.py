@@ -1,0 +1,95 @@
+"""Where sentences start and end.
+
+sentencex knows each language's abbreviations and full stops. It also keeps a whole quotation or
+list item together, which one stray mark stretches over a page. So it sees a block at a time,
+with quotation marks and brackets blanked out; those are dealt to their sentences afterwards.
+"""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+import sentencex
+
+from gentool.text.language import guess_language
+
+Span = tuple[int, int]
+
+_MARKER = r"(?:[-*+•>]|\d{1,2}[.)]|\#{1,6})[ \t]"
+# A lone line break is only hard wrapping, unless a list item, a table row or a heading is at it.
+_BLOCK_END = re.compile(
+    r"\n[^\S\n]*\n | [\f\u2029] | ^\#{1,6}[ \t].* "
+    r"| \n(?=[ \t]*(?:[-*+•|]|\d{1,2}[.)]|\#{1,6})[ \t])",
+    re.VERBOSE | re.MULTILINE,
+)
+_LEADING_MARKER = re.compile(rf"\s*{_MARKER}")
+_APOSTROPHE = re.compile(r"['’](?<=\w.)(?=\w)")
+_HIDDEN = re.compile("[\"'`“”„‘’‚«»‹›「」『』()\r\n\0\ud800-\udfff]")
+_SPACED_STOP = re.compile(r" \.(?= [^.])")  # tokenised text, where no abbreviation ends like this
+_TOUCHING_CLOSERS = re.compile(r"[\"'”’“‘»«›‹)]+(?!\w)|[”’」』)]+")
+_SPACED_CLOSER = re.compile(r" (''|[”’»\"')])(?!\S)")
+_GOES_ON = re.compile(r"\s*[a-zß-ÿ,;.]")
+
+
+def sentence_spans(text: str) -> list[Span]:
+    """The sentences as character offsets, in order. Only white space lies outside them."""
+    language = guess_language(text)
+    spans = []
+    for offset, block in _blocks(text):
+        for start, end in pairwise([0, *_cuts(block, language), len(block)]):
+            sentence = block[start:end].lstrip()
+            if sentence:
+                start = offset + end - len(sentence)
+                spans.append((start, start + len(sentence.rstrip())))
+    return spans
+
+
+def split_sentences(text: str) -> list[str]:
+    return [text[start:end] for start, end in sentence_spans(text)]
+
+
+def _blocks(text: str) -> Iterator[tuple[int, str]]:
+    """Paragraphs, headings and list items, each with its offset."""
+    ends = [match.end() for match in _BLOCK_END.finditer(text)] if "\n" in text else []
+    for start, end in pairwise([0, *ends, len(text)]):
+        yield start, text[start:end]
+
+
+def _cuts(block: str, language: str) -> Iterator[int]:
+    """The offsets inside a block at which one sentence gives way to the next."""
+    cased = not block.islower()
+    start, quoting = 0, False
+    for stop in _full_stops(block, language):
+        if stop <= start:
+            continue
+        quoting ^= block.count('"', start, stop) % 2 == 1
+        end = _past_closing_marks(block, start, stop, quoting)
+        quoting ^= block.count('"', stop, end) % 2 == 1
+        start = end
+        may_go_on = end > stop and (cased or block[stop - 1] in "?!")  # "Why?" he asked.
+        if not (may_go_on and _GOES_ON.match(block, end)):
+            yield end
+
+
+def _full_stops(block: str, language: str) -> list[int]:
+    """The offsets just after the marks that end sentences."""
+    marker = _LEADING_MARKER.match(block)
+    position = marker.end() if marker else 0
+    plain = _HIDDEN.sub(" ", _APOSTROPHE.sub("x", block[position:]))
+    stops = {match.end() for match in _SPACED_STOP.finditer(block)}
+    for piece in sentencex.segment(language, plain)[:-1]:
+        stops.add(position + len(piece.rstrip()))
+        position += len(piece)
+    return sorted(stops)
+
+
+def _past_closing_marks(block: str, start: int, stop: int, quoting: bool) -> int:
+    """`stop`, moved past any marks that close the sentence and do not open the next."""
+    if touching := _TOUCHING_CLOSERS.match(block, stop):
+        return touching.end()
+    spaced = _SPACED_CLOSER.match(block, stop)  # tokenised text, where only counting tells
+    if not spaced:
+        return stop
+    sentence = block[start:stop]
+    closes = {'"': quoting, "'": sentence.count(" ' ") % 2 == 1 or "`" in sentence}
+    return spaced.end() if closes.get(spaced[1], True) else stop
