@@ -24,8 +24,9 @@ _BLOCK_END = re.compile(
 )
 _LEADING_MARKER = re.compile(rf"\s*{_MARKER}")
 _APOSTROPHE = re.compile(r"['’](?<=\w.)(?=\w)")
-_HIDDEN = re.compile("[\"'`“”„‘’‚«»‹›「」『』()\r\n\0\ud800-\udfff]")
-_SPACED_STOP = re.compile(r" \.(?= [^.])")  # tokenised text, where no abbreviation ends like this
+_HIDDEN = re.compile("[\"'`“”„‘’‚«»‹›「」『』()•\r\n\0\ud800-\udfff]")
+# Stops that sentencex takes for abbreviations: one set off by spaces, and "me." for Maine.
+_SURE_STOP = re.compile(r"\.(?:(?<= \.)(?= [^.])|(?<= me\.)(?=\W{1,4}[A-Z]))")
 _TOUCHING_CLOSERS = re.compile(r"[\"'”’“‘»«›‹)]+(?!\w)|[”’」』)]+")
 _SPACED_CLOSER = re.compile(r" (''|[”’»\"')])(?!\S)")
 _GOES_ON = re.compile(r"\s*[a-zß-ÿ,;.]")
@@ -76,7 +77,7 @@ def _full_stops(block: str, language: str) -> list[int]:
     marker = _LEADING_MARKER.match(block)
     position = marker.end() if marker else 0
     plain = _HIDDEN.sub(" ", _APOSTROPHE.sub("x", block[position:]))
-    stops = {match.end() for match in _SPACED_STOP.finditer(block)}
+    stops = {match.end() for match in _SURE_STOP.finditer(block)}
     for piece in sentencex.segment(language, plain)[:-1]:
         stops.add(position + len(piece.rstrip()))
         position += len(piece)
