@@ -7,6 +7,8 @@ from pathlib import Path
 
 import pytest
 
+from gentool.nn.hardware import chosen
+
 COMMAND = [sys.executable, "-m", "gentool"]
 
 
@@ -21,10 +23,25 @@ class Result:
         return [json.loads(line) for line in self.stdout.splitlines()]
 
 
+def pytest_configure(config):
+    config.addinivalue_line("markers", "gpu: needs CUDA, and is skipped without it")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_runtest_setup(item):
+    """Only tests marked `gpu` run on one. A hook, so that it also holds for their fixtures."""
+    on_gpu = item.get_closest_marker("gpu")
+    if on_gpu and not pytest.importorskip("torch").cuda.is_available():
+        pytest.skip("needs a GPU")
+    chosen.device = os.environ["GENTOOL_DEVICE"] = "cuda" if on_gpu else "cpu"
+    chosen.precision = "auto"
+
+
 @pytest.fixture(autouse=True)
 def _default_environment(monkeypatch):
-    for name in ("GENTOOL_MODEL", "GENTOOL_DEBUG", "PYTHONUNBUFFERED"):
-        monkeypatch.delenv(name, raising=False)
+    for name in ("MODEL", "DEBUG", "PRECISION", "THREADS"):
+        monkeypatch.delenv(f"GENTOOL_{name}", raising=False)
+    monkeypatch.delenv("PYTHONUNBUFFERED", raising=False)
 
 
 @pytest.fixture(scope="session")

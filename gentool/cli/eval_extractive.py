@@ -4,21 +4,13 @@ from typing import Annotated
 
 import typer
 
-from gentool.cli.options import (
-    Fields,
-    Files,
-    MaxErrors,
-    OnErrorOption,
-    PerRecord,
-    error_policy,
-    parse_pairs,
-    read_input,
-)
-from gentool.records import write_records
+from gentool.cli.groups import Stream, on_device
+from gentool.cli.options import PerRecord, parse_pairs
 
 
+@on_device
 def eval_extractive(
-    files: Files = None,
+    stream: Stream,
     model: Annotated[
         Path | None,
         typer.Option(
@@ -35,9 +27,6 @@ def eval_extractive(
         list[str] | None,
         typer.Option(metavar="SCORE=N", help="Exit with 1 if the score is lower. Repeatable."),
     ] = None,
-    fields: Fields = None,
-    on_error: OnErrorOption = "stop",
-    max_errors: MaxErrors = None,
 ) -> None:
     """Read the facts in each record's output, and check them against its table.
 
@@ -50,11 +39,10 @@ def eval_extractive(
 
     floors = dict(map(_floor, parse_pairs(fail_under, "--fail-under").items()))
     evaluation = Evaluation(model, literal=literal)
-    records, policy = read_input(files, fields), error_policy(on_error, max_errors)
     if per_record:
-        write_records(evaluation.annotate(records, policy))
+        stream.write(evaluation.annotate(stream.read(), stream.on_error))
     else:
-        write_records([evaluation.summarise(records, policy)])
+        stream.write([evaluation.summarise(stream.read(), stream.on_error)])
     evaluation.require(floors)
 
 

@@ -2,21 +2,15 @@ from typing import Annotated, Literal
 
 import typer
 
-from gentool.cli.options import (
-    Fields,
-    Files,
-    MaxErrors,
-    OnErrorOption,
-    TemplateModel,
-    error_policy,
-    read_input,
-)
-from gentool.records import read_records, write_records
+from gentool.cli.groups import Stream, on_device
+from gentool.cli.options import TemplateModel
+from gentool.records import read_records
 from gentool.records.files import STDIN
 
 
+@on_device
 def generate(
-    files: Files = None,
+    stream: Stream,
     model: TemplateModel = None,
     template: Annotated[
         int | None,
@@ -52,9 +46,6 @@ def generate(
         Literal["jsonl", "text"] | None,
         typer.Option(help="Write whole records, or bare texts: the default, except with --n-best."),
     ] = None,
-    fields: Fields = None,
-    on_error: OnErrorOption = "stop",
-    max_errors: MaxErrors = None,
 ) -> None:
     """Write a text for each table.
 
@@ -62,7 +53,7 @@ def generate(
     Example:
       echo '{"name": "Aromi", "eatType": "pub", "food": "Thai"}' | gentool generate --template 17
     """
-    if templates == STDIN and STDIN in (files or [STDIN]):
+    if templates == STDIN and STDIN in (stream.files or [STDIN]):
         raise typer.BadParameter(
             "it takes stdin, so name a file of tables", param_hint="--templates -"
         )
@@ -73,7 +64,7 @@ def generate(
     from gentool.commands.generate import generate
 
     results = generate(
-        read_input(files, fields),
+        stream.read(),
         model=model,
         template=template,
         templates=None if templates is None else read_records([templates]),
@@ -84,6 +75,6 @@ def generate(
         vary=vary,
         seed=seed,
         segments=format == "jsonl",
-        on_error=error_policy(on_error, max_errors),
+        on_error=stream.on_error,
     )
-    write_records(results, format)
+    stream.write(results, format)

@@ -7,14 +7,16 @@ import logging
 import os
 import signal
 import sys
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import Annotated, Any, NoReturn
 
 import typer
 from typer.core import TyperGroup
 
 from gentool import __version__
-from gentool.cli.registry import COMMANDS
+from gentool.cli import train
+from gentool.cli.groups import expand_groups
+from gentool.cli.registry import COMMANDS, KINDS
 from gentool.records import GentoolError
 from gentool.records.messages import logger
 
@@ -26,9 +28,8 @@ def main() -> None:
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     logger.addHandler(_Stderr())
     logger.propagate = False
-    asked = [name for name in sys.argv[1:2] if name in COMMANDS]
     try:
-        command = typer.main.get_command(build_app(asked or COMMANDS))
+        command = typer.main.get_command(build_app(sys.argv[1:]))
         _end_help_with_example(command)
         command(prog_name="gentool")
     except Exception as error:
@@ -38,7 +39,8 @@ def main() -> None:
         _exit(1)
 
 
-def build_app(names: Iterable[str]) -> typer.Typer:
+def build_app(arguments: Sequence[str]) -> typer.Typer:
+    """With only the command and the kind that the arguments name, or else with all."""
     app = typer.Typer(
         cls=_QuietOnClosedPipe,
         callback=gentool,
@@ -47,14 +49,21 @@ def build_app(names: Iterable[str]) -> typer.Typer:
         rich_markup_mode=None,
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     )
-    for name in names:
-        identifier = name.replace("-", "_")
-        command = getattr(importlib.import_module(f"gentool.cli.{identifier}"), identifier)
-        if isinstance(command, typer.Typer):
-            app.add_typer(command, name=name)
+    for name in [name for name in arguments[:1] if name in COMMANDS] or COMMANDS:
+        if name == "train":
+            kinds = typer.Typer(help=train.__doc__, no_args_is_help=True)
+            for kind in [kind for kind in arguments[1:2] if kind in KINDS] or KINDS:
+                _add_command(kinds, "gentool.cli.train", kind)
+            app.add_typer(kinds, name=name)
         else:
-            app.command(name)(command)
+            _add_command(app, "gentool.cli", name)
     return app
+
+
+def _add_command(app: typer.Typer, package: str, name: str) -> None:
+    identifier = name.replace("-", "_")
+    command = getattr(importlib.import_module(f"{package}.{identifier}"), identifier)
+    app.command(name)(expand_groups(command))
 
 
 def _end_help_with_example(command: Any) -> None:

@@ -1,7 +1,7 @@
-"""The commands, in the order of `gentool --help`.
+"""The commands and the kinds of model, in the order of `--help`.
 
-The command `a-b` is the attribute `a_b` of the module `gentool.cli.a_b`: a function, or a
-`typer.Typer` for a group. Its docstring is its help, and ends with an example.
+The command `a-b` is the function `a_b` of the module `gentool.cli.a_b`, and `train KIND` is the
+function `KIND` of `gentool.cli.train.KIND`. Its docstring is its help, and ends with an example.
 """
 
 COMMANDS = [
@@ -11,6 +11,14 @@ COMMANDS = [
     "train",
     "segment-hsmm",
     "templates-extract",
+    "translate",
+    "sample",
+    "summarize-extract",
+    "retrieve",
+    "qa-span",
     "eval-extractive",
     "score",
+    "view",
 ]
+
+KINDS = ["hsmm", "facts", "seq2seq", "planner", "lm", "ngram", "extractor", "reader"]

@@ -1,22 +1,9 @@
-from gentool.cli.options import (
-    Fields,
-    Files,
-    MaxErrors,
-    OnErrorOption,
-    TemplateModel,
-    error_policy,
-    read_input,
-)
-from gentool.records import write_records
+from gentool.cli.groups import Stream, on_device
+from gentool.cli.options import TemplateModel
 
 
-def segment_hsmm(
-    files: Files = None,
-    model: TemplateModel = None,
-    fields: Fields = None,
-    on_error: OnErrorOption = "stop",
-    max_errors: MaxErrors = None,
-) -> None:
+@on_device
+def segment_hsmm(stream: Stream, model: TemplateModel = None) -> None:
     """Cut each reference into phrases, with their states and fields.
 
     \b
@@ -25,5 +12,4 @@ def segment_hsmm(
     """
     from gentool.commands.segment_hsmm import segment_hsmm
 
-    policy = error_policy(on_error, max_errors)
-    write_records(segment_hsmm(read_input(files, fields), model=model, on_error=policy))
+    stream.write(segment_hsmm(stream.read(), model=model, on_error=stream.on_error))

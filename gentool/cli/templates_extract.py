@@ -2,16 +2,13 @@ from typing import Annotated
 
 import typer
 
-from gentool.cli.options import Fields, Files, MaxErrors, OnErrorOption, error_policy, read_input
+from gentool.cli.groups import Input
 from gentool.records import write_records
 
 
 def templates_extract(
-    files: Files = None,
+    source: Input,
     top: Annotated[int, typer.Option(metavar="N", min=1, help="How many to keep.")] = 100,
-    fields: Fields = None,
-    on_error: OnErrorOption = "stop",
-    max_errors: MaxErrors = None,
 ) -> None:
     """Turn segmented texts into a set of templates.
 
@@ -21,5 +18,4 @@ def templates_extract(
     """
     from gentool.commands.templates_extract import templates_extract
 
-    policy = error_policy(on_error, max_errors)
-    write_records(templates_extract(read_input(files, fields), top=top, on_error=policy))
+    write_records(templates_extract(source.read(), top=top, on_error=source.on_error))

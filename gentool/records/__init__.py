@@ -1,5 +1,6 @@
 """The streaming layer that every command shares: reading, batching, errors and writing."""
 
+from gentool.records.cores import available_cores
 from gentool.records.errors import GentoolError, RecordError, attempt
 from gentool.records.failures import STOP, OnError
 from gentool.records.keys import has_failed, targets_of, text_of, with_table
@@ -7,6 +8,7 @@ from gentool.records.mapping import map_batches, map_each, map_records
 from gentool.records.messages import counted, notify, progress
 from gentool.records.reading import read_records
 from gentool.records.record import Record
+from gentool.records.seeds import content_seed
 from gentool.records.table import Cell, Table, field_key, parse_table
 from gentool.records.writing import Format, write_records
 
@@ -20,6 +22,8 @@ __all__ = [
     "RecordError",
     "Table",
     "attempt",
+    "available_cores",
+    "content_seed",
     "counted",
     "field_key",
     "has_failed",

@@ -18,6 +18,10 @@ class OnError:
 STOP = OnError()
 
 
+def locate(record: Record, position: int) -> str:
+    return record.location if isinstance(record, InputRecord) else f"record {position}"
+
+
 @dataclass
 class Tally:
     """Counts how the records of one run end, and applies its `OnError`."""
@@ -37,8 +41,7 @@ class Tally:
             self.inherited += 1
             return record
         self.failed += 1
-        location = record.location if isinstance(record, InputRecord) else f"record {self.total}"
-        message = f"{location}: {error}"
+        message = f"{locate(record, self.total)}: {error}"
         if not self.on_error.keep:
             raise RecordError(message) from error
         notify(message)

@@ -1,0 +1,30 @@
+"""The choice of device, precision and threads. It can be made before torch is imported."""
+
+import os
+import sys
+from dataclasses import dataclass
+from typing import Literal
+
+from gentool.records import available_cores
+
+Precision = Literal["auto", "bf16", "fp32"]
+
+
+@dataclass
+class Choice:
+    device: str = "auto"
+    precision: Precision = "auto"
+
+
+chosen = Choice()
+
+
+def configure(
+    device: str = "auto", precision: Precision = "auto", threads: int | None = None
+) -> None:
+    """Set the hardware for the models that this process loads or trains from now on."""
+    chosen.device, chosen.precision = device, precision
+    threads = threads or available_cores()
+    os.environ["OMP_NUM_THREADS"] = os.environ["MKL_NUM_THREADS"] = str(threads)
+    if torch := sys.modules.get("torch"):
+        torch.set_num_threads(threads)
