@@ -1,11 +1,13 @@
 """Ragged lists as rectangular tensors."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import chain
 
 import numpy as np
 import torch
 from torch import Tensor
+
+Arrays = Mapping[str, np.ndarray]
 
 
 def pad(rows: Sequence[Sequence[int]], device: torch.device, fill: int = 0) -> Tensor:
@@ -15,3 +17,16 @@ def pad(rows: Sequence[Sequence[int]], device: torch.device, fill: int = 0) -> T
     filled = np.arange(padded.shape[1]) < lengths[:, None]
     padded[filled] = np.fromiter(chain.from_iterable(rows), np.int64)
     return torch.from_numpy(padded).to(device)
+
+
+def collate(examples: Sequence[Arrays], device: torch.device) -> dict[str, Tensor]:
+    """The examples' arrays by name, stacked, and padded with zeros along every axis."""
+    batch = {}
+    for name, first in examples[0].items():
+        arrays = [example[name] for example in examples]
+        shape = map(max, zip(*(array.shape for array in arrays), strict=True))
+        padded = np.zeros((len(arrays), *shape), first.dtype)
+        for place, array in enumerate(arrays):
+            padded[place, *map(slice, array.shape)] = array
+        batch[name] = torch.from_numpy(padded).to(device)
+    return batch

@@ -1,6 +1,7 @@
 """Batched beam search. Only live hypotheses hold a row, so a sure model costs little."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol, TypeVar
 
@@ -8,6 +9,8 @@ import torch
 from torch import Tensor
 
 State = TypeVar("State")
+
+BLOCK = 128
 
 
 class Stepper(Protocol[State]):
@@ -20,7 +23,7 @@ class Stepper(Protocol[State]):
         """Read each row's `last` token; score the next, [rows, tokens], -inf where forbidden."""
 
     def select(self, state: State, rows: Tensor) -> State:
-        """The state of these rows, which may repeat."""
+        """The state of these rows, which may repeat. Each input's rows stay together."""
 
 
 @dataclass(frozen=True)
@@ -29,6 +32,7 @@ class Beam:
     max_tokens: int
     n_best: int = 1
     margin: float = math.inf  # a hypothesis this far behind its input's leader is dropped
+    divisor: Callable[[int], float] = lambda tokens: 1.0  # of a finished score; it must not fall
 
 
 class Hypothesis(NamedTuple):
@@ -37,7 +41,7 @@ class Hypothesis(NamedTuple):
     origin: int  # the row of the first state that it grew from
 
 
-class _Expansion(NamedTuple):
+class Expansion(NamedTuple):
     """The hypotheses that one step made."""
 
     parents: Tensor  # their places in the expansion before
@@ -47,12 +51,18 @@ class _Expansion(NamedTuple):
 
 
 def beam_search(
-    stepper: Stepper[State], state: State, priors: Tensor, beam: Beam
+    stepper: Stepper[State],
+    state: State,
+    priors: Tensor,
+    beam: Beam,
+    penalty: Callable[[State], Tensor] | None = None,
+    history: list[Expansion] | None = None,
 ) -> list[list[Hypothesis]]:
     """Each input's best finished hypotheses, best first; none if no path ends in time.
 
     An input may begin from several rows. `priors`, [inputs, beginnings], holds their scores or
-    -inf, and `state` has a row for each finite one, in order.
+    -inf, and `state` has a row for each finite one, in order. `penalty` gives what each row would
+    add to its score by ending, at most 0. An empty `history` is filled with the steps taken.
     """
     owners, ranks = priors.isfinite().nonzero(as_tuple=True)  # [rows]
     scores = priors[owners, ranks]
@@ -60,11 +70,12 @@ def beam_search(
     last = torch.full_like(owners, stepper.start_token)
     finished = priors.new_full((len(priors), beam.n_best), -math.inf)
     ranks_held = max(beam.width, priors.shape[1])
-    history: list[_Expansion] = []
+    history = [] if history is None else history
+    endings: list[tuple[Tensor, Tensor]] = []  # for each step, places and final scores
 
     while len(owners) and len(history) < beam.max_tokens:
         next_scores, state = stepper.step(state, last)
-        next_scores, next_tokens = next_scores.topk(min(beam.width, next_scores.shape[1]))
+        next_scores, next_tokens = top_k(next_scores, min(beam.width, next_scores.shape[1]))
         choices = next_scores.shape[1]
 
         # Each input's rows compete side by side: [inputs, ranks, choices].
@@ -74,31 +85,55 @@ def beam_search(
         row_at[owners, ranks] = torch.arange(len(owners), device=priors.device)
         best, picks = grid.flatten(1).topk(beam.width)  # [inputs, width]
 
-        floor = torch.maximum(best[:, :1] - beam.margin, finished[:, -1:])
+        divisor = beam.divisor(len(history) + 1)
+        floor = torch.maximum(best[:, :1] - beam.margin, _floor(finished, divisor, beam))
         owners, ranks = (best > floor).nonzero(as_tuple=True)
         scores, picks = best[owners, ranks], picks[owners, ranks]
         rows = row_at[owners, picks // choices]
         last = next_tokens[rows, picks % choices]
-        history.append(_Expansion(places[rows], last, owners, scores))
+        history.append(Expansion(places[rows], last, owners, scores))
 
-        ended = last == stepper.end_token
-        if ended.any():
-            best.fill_(-math.inf)[owners[ended], ranks[ended]] = scores[ended]
+        going = last != stepper.end_token
+        ended = (~going).nonzero()[:, 0]
+        final = scores[ended] / divisor
+        if len(ended):
+            if penalty:
+                final += penalty(state)[rows[ended]]
+            best.fill_(-math.inf)[owners[ended], ranks[ended]] = final
             finished = torch.cat([finished, best], 1).topk(beam.n_best).values
-        places = (~ended & (scores > finished[owners, -1])).nonzero()[:, 0]
+        endings.append((ended, final))
+        places = (going & (scores > _floor(finished, divisor, beam)[owners, 0])).nonzero()[:, 0]
         owners, ranks, scores, last = owners[places], ranks[places], scores[places], last[places]
         state = stepper.select(state, rows[places])
 
-    return _trace_back(history, len(priors), stepper.end_token, beam.n_best)
+    return _trace_back(history, endings, len(priors), beam.n_best)
+
+
+def top_k(scores: Tensor, k: int) -> tuple[Tensor, Tensor]:
+    """`scores.topk(k)`. On a CPU, a long row is first narrowed to its k best blocks."""
+    rows, size = scores.shape
+    if scores.is_cuda or size < max(8000, 4 * k * BLOCK):
+        return scores.topk(k)
+    whole = size - size % BLOCK
+    blocks = scores[:, :whole].unflatten(1, (-1, BLOCK)).amax(2).topk(k).indices
+    inside = (blocks[:, :, None] * BLOCK + torch.arange(BLOCK)).flatten(1)
+    candidates = torch.cat([inside, torch.arange(whole, size).expand(rows, -1)], 1)
+    best, picks = scores.gather(1, candidates).topk(k)
+    return best, candidates.gather(1, picks)
+
+
+def _floor(finished: Tensor, divisor: float, beam: Beam) -> Tensor:
+    """[inputs, 1]: the score under which a hypothesis cannot, or hardly can, be among the best."""
+    worst = finished[:, -1:]
+    return torch.maximum(worst * beam.divisor(beam.max_tokens), worst * divisor - beam.margin)
 
 
 def _trace_back(
-    history: list[_Expansion], inputs: int, end_token: int, n_best: int
+    history: list[Expansion], endings: list[tuple[Tensor, Tensor]], inputs: int, n_best: int
 ) -> list[list[Hypothesis]]:
     ends = []
-    for step, made in enumerate(history):
-        places = (made.tokens == end_token).nonzero()[:, 0]
-        found = zip(*(x.tolist() for x in (made.scores[places], made.owners[places], places)))  # noqa: B905
+    for step, (made, (places, scores)) in enumerate(zip(history, endings, strict=True)):
+        found = zip(scores.tolist(), made.owners[places].tolist(), places.tolist(), strict=True)
         ends += [(score, owner, step, place) for score, owner, place in found]
     ends.sort(key=lambda end: -end[0])
 
