@@ -12,5 +12,5 @@ SHELL := bash
 .SECONDARY:
 
 # A file of the data folder, plain or compressed.
-data = $(or $(firstword $(wildcard $(GENTOOL_DATA)/$1 $(GENTOOL_DATA)/$1.gz)), \
+data = $(or $(firstword $(wildcard $(GENTOOL_DATA)/$1 $(addprefix $(GENTOOL_DATA)/$1,.gz .bz2))), \
 	$(error no $1 in GENTOOL_DATA; the top of this Makefile says where to get it))

@@ -1,68 +1,92 @@
-from typing import Annotated
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated, Any
 
 import typer
 
 from gentool.cli.options import MaxErrors, OnErrorOption, error_policy, parse_pairs
 from gentool.commands import preprocess as command
-from gentool.corpora.spreadsheet import Columns
-from gentool.corpora.webnlg import Split
+from gentool.corpora.options import Columns, Split
 from gentool.records import write_records
+
+Corpus = StrEnum("Corpus", list(command.FORMATS))  # type: ignore[misc]
+
+
+def _only_for(option: str, help: str, *names: str, metavar: str | None = None) -> Any:
+    """An option whose help begins with the formats that take it."""
+    formats = ", ".join(command.formats_taking(option))
+    return typer.Option(*names, metavar=metavar, help=f"{formats}: {help}")
 
 
 def preprocess(
-    corpus: Annotated[command.Corpus, typer.Option("--from", help="The format of the files.")],
+    corpus: Annotated[
+        Corpus,
+        typer.Option("--from", metavar="FORMAT", help=f"One of {', '.join(command.FORMATS)}."),
+    ],
     files: Annotated[
         list[str] | None,
-        typer.Argument(metavar="FILE", help="Data files, or - for stdin (the default)."),
+        typer.Argument(metavar="FILE", help="Files, folders, or - for stdin (the default)."),
     ] = None,
     outputs: Annotated[
         str | None,
-        typer.Option(metavar="FILE", help="A system's outputs to join, one line for each record."),
+        typer.Option(
+            metavar="FILE",
+            help="A system's outputs to join: a line for each record, or a JSON object by id.",
+        ),
     ] = None,
+    encoding: Annotated[str, typer.Option(metavar="NAME", help="The files' encoding.")] = "utf-8",
     target: Annotated[
-        list[str] | None, typer.Option(metavar="COLUMN", help="csv: a column of reference texts.")
+        list[str] | None, _only_for("columns", "a column of reference texts.", metavar="COLUMN")
     ] = None,
     id: Annotated[
-        str | None, typer.Option("--id", metavar="COLUMN", help="csv: the column that names a row.")
+        str | None, _only_for("columns", "the column that names a row.", "--id", metavar="COLUMN")
     ] = None,
     ignore: Annotated[
-        list[str] | None, typer.Option(metavar="COLUMN", help="csv: a column to leave out.")
+        list[str] | None, _only_for("columns", "a column to leave out.", metavar="COLUMN")
     ] = None,
     lists: Annotated[
         list[str] | None,
-        typer.Option("--list", metavar="COLUMN=SEPARATOR", help="csv: a column that holds lists."),
+        _only_for("columns", "a column that holds lists.", "--list", metavar="COLUMN=SEPARATOR"),
     ] = None,
     delimiter: Annotated[
         str | None,
-        typer.Option(metavar="CHAR", help="csv: the delimiter, if the header does not show it."),
+        _only_for("delimiter", "the delimiter, if the header does not show it.", metavar="CHAR"),
     ] = None,
-    split: Annotated[
-        Split | None, typer.Option(help="webnlg: the part of a release to read.")
+    split: Annotated[Split | None, _only_for("split", "the part to read.")] = None,
+    urls: Annotated[
+        Path | None, _only_for("urls", "the list of a split's stories.", metavar="FILE")
     ] = None,
-    encoding: Annotated[str, typer.Option(metavar="NAME", help="The files' encoding.")] = "utf-8",
+    paragraphs: Annotated[
+        bool, _only_for("paragraphs", "write the paragraphs, not the questions.", "--paragraphs")
+    ] = False,
     on_error: OnErrorOption = "stop",
     max_errors: MaxErrors = None,
 ) -> None:
-    """Turn a spreadsheet or a public data set into records.
+    """Turn a spreadsheet, parallel text, documents or a public data set into records.
 
     \b
     Example:
       gentool preprocess --from csv products.csv --target description --list 'colours=;'
+      gentool preprocess --from parallel train.de train.en
+      gentool preprocess --from documents reports/
     """
-    if corpus != "csv" and any((target, id, ignore, lists, delimiter)):
-        raise typer.BadParameter("--target, --id, --ignore, --list and --delimiter need --from csv")
-    if corpus != "webnlg" and split:
-        raise typer.BadParameter("it needs --from webnlg", param_hint="--split")
     if delimiter is not None and len(delimiter) != 1:
         raise typer.BadParameter("give one character; a tab is $'\\t'", param_hint="--delimiter")
-    records = command.preprocess(
-        corpus,
-        files,
-        outputs=outputs,
-        columns=Columns(target or (), id, ignore or (), parse_pairs(lists, "--list")),
-        delimiter=delimiter,
-        split=split,
-        encoding=encoding,
-        on_error=error_policy(on_error, max_errors),
+    columns = Columns(target or (), id, ignore or (), parse_pairs(lists, "--list"))
+    options: dict[str, Any] = {
+        "columns": None if columns == Columns() else columns,
+        "delimiter": delimiter,
+        "split": split,
+        "urls": urls,
+        "paragraphs": paragraphs or None,
+    }
+    for option, value in options.items():
+        if value is not None and corpus not in (formats := command.formats_taking(option)):
+            flag = "--target, --id, --ignore or --list" if option == "columns" else f"--{option}"
+            raise typer.BadParameter(f"it needs --from {' or '.join(formats)}", param_hint=flag)
+    policy = error_policy(on_error, max_errors)
+    write_records(
+        command.preprocess(
+            corpus, files, outputs=outputs, encoding=encoding, on_error=policy, **options
+        )
     )
-    write_records(records)

@@ -1,39 +1,40 @@
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
 
-from gentool.cli.options import (
-    Fields,
-    MaxErrors,
-    OnErrorOption,
-    PerRecord,
-    error_policy,
-    read_input,
-)
+from gentool.cli.groups import Input
+from gentool.cli.options import PerRecord
+from gentool.commands import score as command
 from gentool.records import write_records
 from gentool.records.files import STDIN
 
 
-def score(
-    arguments: Annotated[
+@dataclass(kw_only=True)
+class MetricsAndInput(Input):
+    files: Annotated[
         list[str],
         typer.Argument(
             metavar="METRIC... [FILE]",
-            help="Any of bleu, chrf, nist, cider and coco-rouge, then JSON Lines files or stdin.",
+            help=f"Any of {', '.join(command.METRICS)}, then JSON Lines files or stdin.",
         ),
-    ],
+    ] = field()
+
+
+def score(
+    source: MetricsAndInput,
     lowercase: Annotated[
-        bool, typer.Option("--lowercase", help="Ignore case in bleu and chrf. The rest always do.")
+        bool,
+        typer.Option(
+            "--lowercase", help="Ignore case in bleu, chrf, exact and edit. The rest always do."
+        ),
     ] = False,
     tokenize: Annotated[
         Literal["13a", "intl", "zh", "char", "none"],
-        typer.Option(help="sacreBLEU's tokeniser, for bleu and nist."),
+        typer.Option(help="sacreBLEU's tokeniser, for bleu and nist. exact and edit heed 'char'."),
     ] = "13a",
     per_record: PerRecord = False,
-    fields: Fields = None,
-    on_error: OnErrorOption = "stop",
-    max_errors: MaxErrors = None,
 ) -> None:
     """Score each record's output against its target.
 
@@ -41,10 +42,8 @@ def score(
     Example:
       gentool generate tests.jsonl --format jsonl | gentool score bleu nist --lowercase
     """
-    from gentool.commands import score as command
-
-    metrics = [name for name in arguments if name in command.METRICS]
-    files = [name for name in arguments if name not in command.METRICS]
+    metrics = [name for name in source.files if name in command.METRICS]
+    files = [name for name in source.files if name not in command.METRICS]
     choices = f"choose among {', '.join(command.METRICS)}"
     for name in files:
         if name != STDIN and not Path(name).exists():
@@ -54,10 +53,10 @@ def score(
 
     run = command.score_each if per_record else command.score
     result = run(
-        read_input(files, fields),
+        source.reader(files),
         metrics,
         lowercase=lowercase,
         tokenize=tokenize,
-        on_error=error_policy(on_error, max_errors),
+        on_error=source.on_error,
     )
     write_records([result] if isinstance(result, dict) else result)

@@ -1,56 +1,67 @@
 """`preprocess`: data set files in, records out."""
 
 from collections.abc import Iterator, Sequence
-from itertools import chain
-from typing import Literal
+from importlib import import_module
+from typing import Any, NamedTuple
 
-from gentool.corpora.e2e import read_e2e
-from gentool.corpora.outputs import join_outputs
-from gentool.corpora.rotowire import read_rotowire
-from gentool.corpora.spreadsheet import Columns, read_spreadsheet
-from gentool.corpora.webnlg import Split, read_webnlg
-from gentool.corpora.wikibio import read_wikibio
 from gentool.records import STOP, GentoolError, OnError, Record, map_batches
 from gentool.records.files import STDIN, Source
 
-Corpus = Literal["csv", "e2e", "rotowire", "webnlg", "wikibio"]
+
+class Format(NamedTuple):
+    """The function `read_NAME` of `gentool.corpora.NAME`, and the options that it takes."""
+
+    module: str
+    options: tuple[str, ...] = ()
+
+
+FORMATS = {
+    "csv": Format("spreadsheet", ("encoding", "columns", "delimiter")),
+    "parallel": Format("parallel", ("encoding",)),
+    "tsv": Format("tsv", ("encoding",)),
+    "documents": Format("documents", ("encoding",)),
+    "cnndm": Format("cnndm", ("encoding", "urls")),
+    "e2e": Format("e2e", ("encoding",)),
+    "reuters": Format("reuters", ("split",)),
+    "rotowire": Format("rotowire", ("encoding",)),
+    "squad": Format("squad", ("encoding", "paragraphs")),
+    "webnlg": Format("webnlg", ("split",)),
+    "wikibio": Format("wikibio", ("encoding",)),
+}
+
+
+def formats_taking(option: str) -> list[str]:
+    return [name for name, format in FORMATS.items() if option in format.options]
 
 
 def preprocess(
-    corpus: Corpus,
+    corpus: str,
     paths: Sequence[Source] | None = None,
     *,
     outputs: Source | None = None,
-    columns: Columns | None = None,
-    delimiter: str | None = None,
-    split: Split | None = None,
     encoding: str = "utf-8",
     on_error: OnError = STOP,
+    **options: Any,
 ) -> Iterator[Record]:
-    """The records of the files, or of stdin, each with its line of `outputs` if that is given.
+    """The records of the files, or of stdin, each with its output if `outputs` is given.
 
-    `columns` and `delimiter` are for "csv", and `split` is for "webnlg".
+    `options` are those that `FORMATS` lists for the format, such as `split="test"`.
     """
+    if corpus not in FORMATS:
+        raise GentoolError(f"no format is called {corpus!r}; choose among {', '.join(FORMATS)}")
+    module, accepted = FORMATS[corpus]
+    options = {name: value for name, value in options.items() if value is not None}
+    if unknown := sorted(options.keys() - accepted):
+        raise GentoolError(f"{corpus} takes no option {unknown[0]!r}; leave it out")
+    if "encoding" in accepted:
+        options["encoding"] = encoding
+
     paths = paths or [STDIN]
-    records: Iterator[Record]
-    match corpus:
-        case "csv":
-            records = chain.from_iterable(
-                read_spreadsheet(path, columns or Columns(), encoding, delimiter) for path in paths
-            )
-        case "e2e":
-            records = read_e2e(paths, encoding)
-        case "rotowire":
-            records = chain.from_iterable(read_rotowire(path, encoding) for path in paths)
-        case "webnlg":
-            records = chain.from_iterable(read_webnlg(path, split) for path in paths)
-        case "wikibio" if STDIN in map(str, paths):
-            raise GentoolError("WikiBio's files cannot come from stdin; name the .box file")
-        case "wikibio":
-            records = read_wikibio(paths, encoding)
-        case _:
-            raise GentoolError(f"no format is called {corpus!r}; see `gentool preprocess --help`")
+    read = getattr(import_module(f"gentool.corpora.{module}"), f"read_{module}")
+    records = read(paths, **options)
     if outputs is not None:
+        from gentool.corpora.outputs import join_outputs
+
         if str(outputs) == STDIN and STDIN in map(str, paths):
             raise GentoolError("the data and --outputs are both stdin; name a file for one")
         records = join_outputs(records, outputs, encoding)

@@ -13,7 +13,7 @@ _SLOT = re.compile(r"\s*([^\[\],]+?)\s*\[([^\[\]]*)\]\s*(?:,|$)")
 Slots = dict[str, str | list[str]]
 
 
-def read_e2e(sources: Iterable[Source], encoding: str) -> Iterator[Record]:
+def read_e2e(sources: Iterable[Source], *, encoding: str) -> Iterator[Record]:
     """A record for each table, with all its references. Rows with none are not merged."""
     gathered: dict[object, Record] = {}
     for source in sources:

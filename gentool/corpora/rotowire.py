@@ -1,10 +1,9 @@
 """RotoWire: a JSON array of basketball games, each with its box score and summary."""
 
-import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
-from gentool.corpora.lines import read_lines
+from gentool.corpora.lines import read_json
 from gentool.records import GentoolError, Record, RecordError
 from gentool.records.files import Source, name_of
 from gentool.records.record import located, unreadable
@@ -13,12 +12,12 @@ _ABSENT = "N/A"
 _ADVICE = "give RotoWire's train.json, valid.json or test.json"
 
 
-def read_rotowire(source: Source, encoding: str) -> Iterator[Record]:
-    name = name_of(source)
-    try:
-        games = json.loads("".join(read_lines(source, encoding)))
-    except json.JSONDecodeError as error:
-        raise GentoolError(f"{name}:{error.lineno}: broken JSON ({error.msg}); {_ADVICE}") from None
+def read_rotowire(sources: Sequence[Source], *, encoding: str) -> Iterator[Record]:
+    for source in sources:
+        yield from _games(read_json(source, encoding, _ADVICE), name_of(source))
+
+
+def _games(games: Any, name: str) -> Iterator[Record]:
     if not isinstance(games, list):
         raise GentoolError(f"{name}: not an array of games; {_ADVICE}")
     for number, game in enumerate(games, 1):

@@ -1,31 +1,28 @@
 """A user's own spreadsheet: a table in each row."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
 from typing import Any
 
-from gentool.corpora.delimited import open_sheet
+from gentool.corpora.delimited import Sheet, open_sheet
+from gentool.corpora.options import Columns
 from gentool.records import Record, RecordError
 from gentool.records.files import Source
 
 _BOOLEANS = {"true": True, "false": False}
 
 
-@dataclass(frozen=True)
-class Columns:
-    """The columns that are not plain fields. Ones called `id` and `target` need no naming."""
-
-    targets: Sequence[str] = ()
-    id: str | None = None
-    ignore: Sequence[str] = ()
-    lists: Mapping[str, str] = field(default_factory=dict)
-    """For each column that holds a list, the separator of its items."""
-
-
 def read_spreadsheet(
-    source: Source, columns: Columns, encoding: str, delimiter: str | None
+    sources: Sequence[Source],
+    *,
+    encoding: str,
+    columns: Columns | None = None,
+    delimiter: str | None = None,
 ) -> Iterator[Record]:
-    sheet = open_sheet(source, encoding, delimiter)
+    for source in sources:
+        yield from _records(open_sheet(source, encoding, delimiter), columns or Columns())
+
+
+def _records(sheet: Sheet, columns: Columns) -> Iterator[Record]:
     ignored = {sheet.column(name) for name in columns.ignore}
 
     def places(names: Sequence[str], usual_name: str) -> list[int]:

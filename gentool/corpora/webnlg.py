@@ -1,27 +1,28 @@
 """WebNLG: XML entries, each a set of DBpedia triples with the texts that people wrote for it."""
 
 import re
-import tarfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from pathlib import Path, PurePath
-from typing import Literal, get_args
 from xml.etree import ElementTree
 
+from gentool.corpora.archives import is_archive, read_members
+from gentool.corpora.options import Split
 from gentool.records import GentoolError, Record, RecordError
-from gentool.records.files import Source, name_of, open_bytes
+from gentool.records.files import Source, name_of
 from gentool.records.record import located, unreadable
 
-Split = Literal["train", "dev", "test"]
-
+_SPLITS = ("train", "dev", "test")
 # Beside the test set, the release has a copy with no references and another task's test set.
-_OTHER_FILES = re.compile(r"without-refs|semantic-parsing|^\.")
+_OTHER_FILES = re.compile(r"without-refs|semantic-parsing")
 _LITERAL = re.compile(r'"([^"]*)"(?:@[\w-]+|\^\^\S+|\s*\((\w+)\))?')
 _URL = re.compile(r"<?(https?://[^\s>]+)>?")
 
 
-def read_webnlg(source: Source, split: Split | None) -> Iterator[Record]:
+def read_webnlg(sources: Sequence[Source], *, split: Split | None = None) -> Iterator[Record]:
     """The entries of an XML file, or of the files in a folder or tar archive, sorted by name."""
-    for name, content in _documents(source, split):
+    split = "dev" if split == "valid" else split
+    for name, content in chain.from_iterable(_documents(source, split) for source in sources):
         try:
             root = ElementTree.fromstring(content)
         except ElementTree.ParseError as error:
@@ -41,39 +42,20 @@ def read_webnlg(source: Source, split: Split | None) -> Iterator[Record]:
 
 def _documents(source: Source, split: Split | None) -> Iterator[tuple[str, bytes]]:
     path = Path(source)
-    if path.is_dir():
-        names = (file.relative_to(path) for file in path.rglob("*.xml"))
-        for name in _choose(path, names, split):
-            yield str(path / name), (path / name).read_bytes()
-    elif {".tar", ".tgz"} & set(path.suffixes):
-        members = _read_archive(path)
-        for name in _choose(path, members, split):
-            yield str(path / name), members[name]
+    if path.is_dir() or is_archive(path):
+        members = read_members(path, (".xml",))
+        contents = {PurePath(name).relative_to(path): content for name, content in members}
+        for name in _choose(path, contents, split):
+            yield str(path / name), contents[name]
     elif split:
         raise GentoolError(f"{name_of(source)}: a single file has no splits; leave out --split")
     else:
-        with open_bytes(source) as stream:
-            content = stream.read()
-        yield name_of(source), content
-
-
-def _read_archive(path: Path) -> dict[PurePath, bytes]:
-    try:
-        with open_bytes(path) as stream, tarfile.open(fileobj=stream, mode="r|*") as archive:
-            return {
-                PurePath(member.name): file.read()
-                for member in archive
-                if member.isfile()
-                and member.name.endswith(".xml")
-                and (file := archive.extractfile(member))
-            }
-    except tarfile.TarError as error:
-        raise GentoolError(f"{path}: not a whole tar archive ({error}); copy it again") from None
+        yield from read_members(source, (".xml",))
 
 
 def _choose(root: Path, names: Iterable[PurePath], split: Split | None) -> list[PurePath]:
     names = sorted(name for name in names if not _OTHER_FILES.search(name.name))
-    splits = [part for part in get_args(Split) if any(part in name.parts for name in names)]
+    splits = [part for part in _SPLITS if any(part in name.parts for name in names)]
     if split is None and len(splits) > 1:
         raise GentoolError(f"{root}: it holds {', '.join(splits)}; choose one with --split")
     chosen = [name for name in names if split is None or split in (root.name, *name.parts)]

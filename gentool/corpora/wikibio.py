@@ -7,7 +7,7 @@ from pathlib import Path
 
 from gentool.corpora.lines import read_lines
 from gentool.records import GentoolError, Record, RecordError, field_key
-from gentool.records.files import DECOMPRESSORS, Source
+from gentool.records.files import DECOMPRESSORS, STDIN, Source
 from gentool.records.record import located, unreadable
 
 _BRACKETS = {"-lrb-": "(", "-rrb-": ")", "-lsb-": "[", "-rsb-": "]", "-lcb-": "{", "-rcb-": "}"}
@@ -16,8 +16,10 @@ _TOKEN = re.compile(r"([^:]+?)(?:_(\d+))?:(.*)")
 _ABSENT = ("<none>", "")
 
 
-def read_wikibio(sources: Sequence[Source], encoding: str) -> Iterator[Record]:
+def read_wikibio(sources: Sequence[Source], *, encoding: str) -> Iterator[Record]:
     """Any file of a split stands for all its files, and so does the authors' folder for it."""
+    if STDIN in map(str, sources):
+        raise GentoolError("WikiBio's files cannot come from stdin; name the .box file")
     for stem in dict.fromkeys(_stem(Path(source)) for source in sources):
         boxes = _sibling(stem, ".box")
         if boxes is None:

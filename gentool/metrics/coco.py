@@ -8,7 +8,7 @@ from functools import lru_cache
 
 from rapidfuzz.distance import LCSseq
 
-from gentool.metrics.metric import Metric, NGram, WeightedMetric, count_ngrams
+from gentool.metrics.metric import MeanMetric, NGram, WeightedMetric, count_ngrams
 
 _ORDER = 4
 _SIGMA = 6.0
@@ -32,12 +32,13 @@ def coco_words(text: str) -> list[str]:
     return _WORD.findall(_CLITIC.sub(r" \g<0>", text.lower().replace("’", "'")))
 
 
-class CocoRouge(Metric):
+class CocoRouge(MeanMetric):
     """The F-score of the best precision and the best recall, each over all references."""
 
+    keys = ("coco_rouge",)
     signature = f"case:lc|tok:coco|beta:{_BETA}"
 
-    def statistics(self, output: str, references: Sequence[str]) -> list[float]:
+    def scores(self, output: str, references: Sequence[str]) -> list[float]:
         words = coco_words(output)
         precision = recall = 0.0
         for reference in map(coco_words, references):
@@ -45,16 +46,14 @@ class CocoRouge(Metric):
                 precision = max(precision, common / len(words))
                 recall = max(recall, common / len(reference))
         if not precision:
-            return [0.0, 1]
-        return [(1 + _BETA**2) * precision * recall / (recall + _BETA**2 * precision), 1]
-
-    def corpus_score(self, statistics: list[float]) -> float:
-        total, records = statistics
-        return 100 * total / records
+            return [0.0]
+        return [(1 + _BETA**2) * precision * recall / (recall + _BETA**2 * precision)]
 
 
 class Cider(WeightedMetric):
     """The mean cosine of tf-idf n-gram vectors, with counts clipped and a penalty on length."""
+
+    keys = ("cider",)
 
     def __init__(self) -> None:
         self._records = 0
@@ -86,9 +85,9 @@ class Cider(WeightedMetric):
             total += cosines * math.exp(-((length - other_length) ** 2) / (2 * _SIGMA**2))
         return [total / _ORDER / len(references), 1]
 
-    def corpus_score(self, statistics: list[float]) -> float:
+    def corpus_scores(self, statistics: list[float]) -> list[float]:
         total, records = statistics
-        return 10 * total / records
+        return [10 * total / records]
 
     def _vector(self, text: str) -> tuple[dict[NGram, float], list[float], int]:
         """The n-grams' weights, their norm at each order, and the text's length."""

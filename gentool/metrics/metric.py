@@ -6,12 +6,18 @@ from collections.abc import Iterable, Sequence
 from itertools import chain
 
 NGram = tuple[str, ...]
+Pair = tuple[str, Sequence[str]]
+"""An output and its references."""
 
 
 class Metric(ABC):
     """A score made of statistics that add up over records, so that a corpus can stream."""
 
+    keys: tuple[str, ...]
+    """The names of its scores."""
     decimals = 2
+    takes_blank_target = False
+    """Whether saying nothing can be the right answer."""
 
     @property
     @abstractmethod
@@ -21,11 +27,43 @@ class Metric(ABC):
     @abstractmethod
     def statistics(self, output: str, references: Sequence[str]) -> list[float]: ...
 
-    @abstractmethod
-    def corpus_score(self, statistics: list[float]) -> float: ...
+    def batch_statistics(self, pairs: Sequence[Pair]) -> list[list[float]]:
+        return [self.statistics(*pair) for pair in pairs]
 
-    def record_score(self, statistics: list[float]) -> float:
-        return self.corpus_score(statistics)
+    def statistics_without_reference(self) -> list[float]:
+        """For a failed record whose target is unknown, which must earn nothing."""
+        return self.statistics("", [""])
+
+    @abstractmethod
+    def corpus_scores(self, statistics: list[float]) -> list[float]:
+        """A score for each key."""
+
+    def record_scores(self, statistics: list[float]) -> list[float]:
+        return self.corpus_scores(statistics)
+
+
+class MeanMetric(Metric):
+    """Percentages that are the mean of each record's. Override `scores` or `batch_scores`."""
+
+    def scores(self, output: str, references: Sequence[str]) -> list[float]:
+        """For each key, a score from 0 to 1."""
+        return self.batch_scores([(output, references)])[0]
+
+    def batch_scores(self, pairs: Sequence[Pair]) -> list[list[float]]:
+        return [self.scores(*pair) for pair in pairs]
+
+    def statistics(self, output: str, references: Sequence[str]) -> list[float]:
+        return [*self.scores(output, references), 1]
+
+    def batch_statistics(self, pairs: Sequence[Pair]) -> list[list[float]]:
+        return [[*scores, 1] for scores in self.batch_scores(pairs)]
+
+    def statistics_without_reference(self) -> list[float]:
+        return [0.0] * len(self.keys) + [1]
+
+    def corpus_scores(self, statistics: list[float]) -> list[float]:
+        *totals, records = statistics
+        return [100 * total / records for total in totals]
 
 
 class WeightedMetric(Metric):

@@ -14,6 +14,8 @@ _BETA = math.log(0.5) / math.log(2 / 3) ** 2
 
 
 class Nist(WeightedMetric):
+    keys = ("nist",)
+
     def __init__(self, tokenize: str) -> None:
         self._tokenizer = BLEU(tokenize=tokenize).tokenizer
         self._counts: Counter[NGram] = Counter()
@@ -40,14 +42,15 @@ class Nist(WeightedMetric):
                 information[len(ngram) - 1] += matched * bits
         return [*information, *tried, sum(map(len, texts)), len(texts), 1]
 
-    def corpus_score(self, statistics: list[float]) -> float:
+    def corpus_scores(self, statistics: list[float]) -> list[float]:
         information, tried = statistics[:_ORDER], statistics[_ORDER : 2 * _ORDER]
         reference_words, references, records = statistics[2 * _ORDER :]
         if not tried[0] or not reference_words:
-            return 0.0
+            return [0.0]
         ratio = tried[0] / (reference_words / references * records)
         penalty = math.exp(_BETA * math.log(min(ratio, 1)) ** 2)
-        return penalty * sum(bits / max(n, 1) for bits, n in zip(information, tried, strict=True))
+        means = (bits / max(n, 1) for bits, n in zip(information, tried, strict=True))
+        return [penalty * sum(means)]
 
     def _words(self, text: str) -> list[str]:
         return str(self._tokenizer(text.lower())).split()

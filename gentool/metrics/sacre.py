@@ -25,19 +25,23 @@ class _SacreMetric(Metric):
         streams = [[reference] for reference in references]
         return list(self._metric._extract_corpus_statistics([output], streams)[0])
 
-    def corpus_score(self, statistics: list[float]) -> float:
-        return self._metric._compute_score_from_stats([int(n) for n in statistics]).score
+    def corpus_scores(self, statistics: list[float]) -> list[float]:
+        return [self._metric._compute_score_from_stats([int(n) for n in statistics]).score]
 
 
 class Bleu(_SacreMetric):
+    keys = ("bleu",)
+
     def __init__(self, lowercase: bool, tokenize: str) -> None:
         super().__init__(BLEU(lowercase=lowercase, tokenize=tokenize))
         self._sentence = _SacreMetric(BLEU(effective_order=True))
 
-    def record_score(self, statistics: list[float]) -> float:
-        return self._sentence.corpus_score(statistics)
+    def record_scores(self, statistics: list[float]) -> list[float]:
+        return self._sentence.corpus_scores(statistics)
 
 
 class Chrf(_SacreMetric):
+    keys = ("chrf",)
+
     def __init__(self, lowercase: bool) -> None:
         super().__init__(CHRF(lowercase=lowercase))

@@ -5,8 +5,9 @@ import pytest
 from gentool.commands.score import METRICS, score, score_each
 from gentool.records import GentoolError, OnError
 
-ALL = list(METRICS)
-KEYS = [name.replace("-", "_") for name in ALL]
+ALL = [name for name in METRICS if name != "image-match"]
+KEYS = ["bleu", "chrf", "nist", "cider", "coco_rouge", "rouge1", "rouge2", "rouge4", "rougeL"]
+KEYS += ["rougeLsum", "exact_match", "f1", "exact", "edit"]
 RECORDS = [
     {"id": 1, "output": "The Mill is a pub.", "target": ["The Mill is a pub.", "A pub."]},
     {"id": 2, "output": "Zed is near the river.", "target": "Zed is by the river."},
@@ -38,6 +39,7 @@ def test_an_unreadable_line_counts_as_an_error(gentool):
     stdin = '{"output": "a b", "target": "a b"}\n{broken\n'
     (scores,) = gentool("score", *ALL, "--on-error", "keep", stdin=stdin).records
     assert (scores["coco_rouge"], scores["errors"]) == (50, 1)
+    assert (scores["exact_match"], scores["exact"], scores["rouge1"]) == (50, 50, 50)
 
 
 def test_each_record_can_have_its_own_scores():
@@ -72,7 +74,7 @@ def test_metrics_without_corpus_weights_hold_no_records():
     def peak(count):
         records = ({"output": "a", "target": "a", "blob": bytes(10_000)} for _ in range(count))
         tracemalloc.start()
-        score(records, ["bleu", "chrf", "coco-rouge"])
+        score(records, ["bleu", "chrf", "coco-rouge", "squad", "edit"])
         _, most = tracemalloc.get_traced_memory()
         tracemalloc.stop()
         return most

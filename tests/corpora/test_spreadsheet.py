@@ -1,7 +1,7 @@
 import pytest
 
 from gentool.commands.preprocess import preprocess
-from gentool.corpora.spreadsheet import Columns
+from gentool.corpora.options import Columns
 from gentool.records import GentoolError, OnError
 
 CLEAN = 'name,price,target\nCafé,12.50,"A café, for ""you""."\nMill,,A mill.\n'
