@@ -1,0 +1,5 @@
+"""One HTML page that shows records.
+
+Python decides what there is to show: each of `views` turns records into cards, which are plain
+data. The script of the same name in `assets` draws a card when it scrolls into sight.
+"""

@@ -1,0 +1,49 @@
+// The record that runs an input again, forced to begin in another way.
+
+import { h } from "dom.js";
+
+const FILE = "what-if.jsonl";
+
+export class WhatIf {
+  /** `part` is the place, in the run's trace, of the search in question. */
+  constructor(run, part) {
+    this.run = run;
+    this.earlier = run.trace.slice(0, part).flatMap(({ steps }) => steps);
+    this.element = h("aside.what-if", { hidden: "", "aria-live": "polite" });
+  }
+
+  offer(tokens) {
+    const prefix = [...this.earlier, ...tokens].map((token) => token.text).join("");
+    // Spliced as text, because parsing would respell the record's numbers.
+    const record = `${this.run.again.slice(0, -1)}, "prefix": ${JSON.stringify(prefix)}}`;
+    const line = h("pre.scroller", record);
+    const file = `data:application/jsonl;charset=utf-8,${encodeURIComponent(`${record}\n`)}`;
+    this.element.replaceChildren(
+      h(
+        "header",
+        h("p", "What if it began ", h("q.prose", { dir: "auto" }, prefix)),
+        h("button.action", { onclick: ({ target }) => copy(line, target) }, "Copy"),
+        h("a.action", { href: file, download: FILE }, "Save"),
+      ),
+      line,
+      h(
+        "p.hint",
+        "To see both runs side by side: ",
+        h("code", `gentool translate --model MODEL --trace ${FILE} | gentool view FIRST.jsonl - > both.html`),
+      ),
+    );
+    this.element.hidden = false;
+    this.element.scrollIntoView({ block: "nearest" });
+  }
+}
+
+/** A page that is served without HTTPS has no clipboard, so the line is selected as well. */
+async function copy(line, button) {
+  getSelection().selectAllChildren(line);
+  try {
+    await navigator.clipboard.writeText(line.textContent);
+    button.textContent = "Copied";
+  } catch {
+    button.textContent = "Press Ctrl-C";
+  }
+}
