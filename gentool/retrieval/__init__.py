@@ -1,0 +1,1 @@
+"""Finding the passages of a collection that bear on a question. Nothing here uses torch."""
