@@ -1,4 +1,5 @@
 import math
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -37,10 +38,14 @@ def eval_extractive(
     """
     from gentool.commands.eval_extractive import Evaluation
 
+    if stream.shard and not per_record:
+        raise typer.BadParameter("it needs --per-record", param_hint="--shard")
     floors = dict(map(_floor, parse_pairs(fail_under, "--fail-under").items()))
     evaluation = Evaluation(model, literal=literal)
     if per_record:
-        stream.write(evaluation.annotate(stream.read(), stream.on_error))
+        # A floor is for all the records, so a run that has one starts from the first.
+        on_error = replace(stream.on_error, journal=None) if floors else stream.on_error
+        stream.write(evaluation.annotate(stream.read(), on_error))
     else:
         stream.write([evaluation.summarise(stream.read(), stream.on_error)])
     evaluation.require(floors)

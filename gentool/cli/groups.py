@@ -1,29 +1,22 @@
-"""Groups of options that commands share.
+"""Groups of options that commands share. See `gentool.cli.expansion`."""
 
-A command's parameter that is annotated with a group stands for all of that group's options.
-"""
-
-import inspect
 import re
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, fields
-from functools import wraps
+from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
+from gentool.cli.batch_job import BatchJob, open_batch_job, parse_shard
+from gentool.cli.expansion import Command, Group, expand_groups
 from gentool.cli.options import Fields, Files, MaxErrors, OnErrorOption, error_policy, parse_pairs
 from gentool.nn.hardware import Precision, configure
 from gentool.records import Format, OnError, Record, read_records, write_records
 from gentool.records.reading import Reader
+from gentool.records.signals import exit_on_signals
 from gentool.training.budget import Budget
-
-Command = Callable[..., None]
-
-
-class Group:
-    """A dataclass whose fields are options."""
 
 
 @dataclass(kw_only=True)
@@ -56,8 +49,30 @@ class TextInput(Input):
 
 @dataclass(kw_only=True)
 class Stream(Input):
+    context: typer.Context
+    shard: Annotated[
+        str | None,
+        typer.Option(metavar="K/N", help="Take only the Kth of N equal runs of records, from 1."),
+    ] = None
+    output: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Make this file once done. The same line resumes."),
+    ] = None
+
+    @property
+    def on_error(self) -> OnError:
+        return replace(super().on_error, journal=self._job.output)
+
+    def read(self) -> Iterator[Record]:
+        return self._job.records
+
     def write(self, records: Iterable[Record], format: Format = "jsonl") -> None:
-        write_records(records, format)
+        (self._job.output.publish if self._job.output else write_records)(records, format)
+
+    @cached_property
+    def _job(self) -> BatchJob:
+        reader, shard = self.reader(self.files), parse_shard(self.shard)
+        return open_batch_job(reader, shard, self.output, self.context)
 
 
 @dataclass(kw_only=True)
@@ -96,6 +111,9 @@ class Training(Group):
     checkpoint_seconds: Annotated[
         float, typer.Option(metavar="N", min=0, help="Save progress every N seconds.")
     ] = 60
+
+    def __post_init__(self) -> None:
+        exit_on_signals()  # before the slow import of torch, since a warning may come at launch
 
     def run(self, train: Callable[..., Iterable[Record]], source: Input, **settings: Any) -> None:
         """Call a function of `gentool.commands` with these options and the kind's own."""
@@ -149,30 +167,3 @@ class Hardware(Group):
 def on_device(command: Command) -> Command:
     """Give a command --device, --precision and --threads, which `gentool.nn.device` follows."""
     return expand_groups(command, Hardware)
-
-
-def expand_groups(command: Command, *unnamed: type[Any]) -> Command:
-    """The command as Typer reads it: its own options, then each group's."""
-    own = inspect.signature(command).parameters
-    named: dict[str, type[Any]] = {
-        name: parameter.annotation
-        for name, parameter in own.items()
-        if Group in getattr(parameter.annotation, "__mro__", ())
-    }
-
-    @wraps(command)
-    def expanded(**options: Any) -> None:
-        def build(group: type[Any]) -> Group:
-            return group(**{field.name: options[field.name] for field in fields(group)})
-
-        for group in unnamed:
-            build(group)
-        command(**{name: build(named[name]) if name in named else options[name] for name in own})
-
-    parameters = [each.replace(kind=each.KEYWORD_ONLY) for each in own.values()]
-    parameters = [parameter for parameter in parameters if parameter.name not in named]
-    for group in (*reversed(named.values()), *unnamed):
-        parameters += inspect.signature(group).parameters.values()
-    vars(expanded)["__signature__"] = inspect.Signature(parameters)
-    expanded.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
-    return expanded

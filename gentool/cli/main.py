@@ -15,7 +15,7 @@ from typer.core import TyperGroup
 
 from gentool import __version__
 from gentool.cli import train
-from gentool.cli.groups import expand_groups
+from gentool.cli.expansion import expand_groups
 from gentool.cli.registry import COMMANDS, KINDS
 from gentool.records import GentoolError
 from gentool.records.messages import logger

@@ -79,7 +79,8 @@ class Evaluation:
     ) -> Iterator[Record]:
         def process(batch: list[Record]) -> Iterator[Record | RecordError]:
             cases = [attempt(self._case, record) for record in batch]
-            reports = self._checker.check([case for case in cases if isinstance(case, Case)])
+            sound = [case for case in cases if isinstance(case, Case)]
+            reports = iter(list(self._checker.check(sound)))  # all, before any is counted
             for record, case in zip(batch, cases, strict=True):
                 if isinstance(case, RecordError):
                     yield case

@@ -1,10 +1,27 @@
 """What a bad record does to a run."""
 
 from dataclasses import dataclass
+from typing import NamedTuple, Protocol
 
 from gentool.records.errors import GentoolError, RecordError
 from gentool.records.messages import counted, notify
 from gentool.records.record import InputRecord, Record
+
+
+class Counts(NamedTuple):
+    succeeded: int = 0
+    failed: int = 0
+    inherited: int = 0
+
+
+class Journal(Protocol):
+    """What lets a killed run go on."""
+
+    earlier: Counts
+    """How the records ended that earlier attempts dealt with."""
+
+    def settle(self, counts: Counts, results: int) -> None:
+        """Told between batches: the records so far have given this attempt so many results."""
 
 
 @dataclass(frozen=True)
@@ -13,6 +30,7 @@ class OnError:
 
     keep: bool = False
     max_errors: int | None = None
+    journal: Journal | None = None
 
 
 STOP = OnError()
@@ -22,14 +40,17 @@ def locate(record: Record, position: int) -> str:
     return record.location if isinstance(record, InputRecord) else f"record {position}"
 
 
-@dataclass
 class Tally:
     """Counts how the records of one run end, and applies its `OnError`."""
 
-    on_error: OnError
-    succeeded: int = 0
-    failed: int = 0
-    inherited: int = 0
+    def __init__(self, on_error: OnError) -> None:
+        self.on_error, journal = on_error, on_error.journal
+        self.succeeded, self.failed, self.inherited = journal.earlier if journal else Counts()
+        self.results = 0
+
+    def settle(self) -> None:
+        if journal := self.on_error.journal:
+            journal.settle(Counts(self.succeeded, self.failed, self.inherited), self.results)
 
     def fail(self, record: Record, error: RecordError | None) -> Record:
         """The record with its `error`, unless the run must stop.

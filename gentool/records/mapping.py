@@ -1,20 +1,22 @@
 """Running a command's work over a stream, in order, with errors traced to their lines."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import compress
 from typing import TypeVar
 
-from gentool.records.errors import GentoolError, RecordError, attempt
+from gentool.records.errors import GentoolError, RecordError, attempt, is_out_of_memory
 from gentool.records.failures import STOP, OnError, Tally
 from gentool.records.keys import has_failed
 from gentool.records.record import Record
 from gentool.records.writing import flush_output
 
 T = TypeVar("T")
+Result = Record | list[Record] | RecordError
 
 
 def map_batches(
     records: Iterable[Record],
-    process: Callable[[list[Record]], Sequence[Record | list[Record] | RecordError]],
+    process: Callable[[list[Record]], Sequence[Result]],
     *,
     size: int,
     on_error: OnError = STOP,
@@ -23,19 +25,22 @@ def map_batches(
 
     `process` gives a result for each record: a record, a list of them, or the RecordError that
     failed it. It is first called once a record has arrived. Failed records keep their place.
+    If it runs out of memory, it is called again on each half of the batch.
     """
     tally = Tally(on_error)
     for batch in _batches(records, size):
-        sound = {place: record for place, record in enumerate(batch) if not has_failed(record)}
-        results = dict(zip(sound, process(list(sound.values())) if sound else (), strict=True))
-        for place, record in enumerate(batch):
-            result = results.get(place)
+        is_sound = [not has_failed(record) for record in batch]
+        results = _within_memory(process, list(compress(batch, is_sound)))
+        for record, sound in zip(batch, is_sound, strict=True):
+            result = next(results) if sound else None
             if result is None or isinstance(result, RecordError):
-                yield tally.fail(record, result)
+                result = tally.fail(record, result)
             else:
                 tally.succeeded += 1
-                yield from result if isinstance(result, list) else (result,)
+            tally.results += len(result) if isinstance(result, list) else 1
+            yield from result if isinstance(result, list) else (result,)
         flush_output()
+        tally.settle()
     tally.finish()
 
 
@@ -64,13 +69,35 @@ def map_records(
             result = attempt(convert, record)
             if not isinstance(result, RecordError):
                 tally.succeeded += 1
+                tally.results += 1
                 yield result
+                tally.settle()
                 continue
             error = result
         failed = tally.fail(record, error)
         if if_failed:
+            tally.results += 1
             yield if_failed(failed)
     tally.finish()
+
+
+def _within_memory(
+    process: Callable[[list[Record]], Sequence[Result]], batch: list[Record]
+) -> Iterator[Result]:
+    results: Sequence[Result] | None = None
+    try:
+        results = process(batch)
+    except Exception as error:
+        if not is_out_of_memory(error):
+            raise
+    # Only past the handler is the failed attempt's memory free again.
+    if results is not None:
+        yield from [result for _, result in zip(batch, results, strict=True)]
+    elif len(batch) == 1:
+        yield RecordError("out of memory on this record alone; shorten it, or use more memory")
+    else:
+        yield from _within_memory(process, batch[: len(batch) // 2])
+        yield from _within_memory(process, batch[len(batch) // 2 :])
 
 
 def _batches(records: Iterable[Record], size: int) -> Iterator[list[Record]]:

@@ -26,7 +26,7 @@ def counted(count: int, noun: str) -> str:
 @contextmanager
 def progress(description: str, total: int | None = None) -> Iterator[Advance]:
     """A bar that is gone when the work ends. Off a terminal, nothing is drawn or imported."""
-    if not sys.stderr.isatty():
+    if not (sys.stderr.isatty() and logger.isEnabledFor(logging.WARNING)):
         yield lambda n=1: None
         return
 

@@ -1,8 +1,8 @@
-"""Records to stdout."""
+"""Records to stdout, or to a file."""
 
 import sys
 from collections.abc import Iterable
-from typing import Literal
+from typing import Literal, TextIO
 
 from gentool.records.codec import format_json
 from gentool.records.keys import has_failed, text_of
@@ -11,17 +11,20 @@ from gentool.records.record import Record
 Format = Literal["jsonl", "text"]
 
 
-def write_records(records: Iterable[Record], format: Format = "jsonl") -> None:
+def write_records(
+    records: Iterable[Record], format: Format = "jsonl", file: TextIO | None = None
+) -> None:
     """Write exactly one line for each record: all of it, or as text its bare `output`."""
+    file = file or sys.stdout
     try:
         if format == "jsonl":
             import jsonlines
 
-            jsonlines.Writer(sys.stdout, dumps=format_json).write_all(records)
+            jsonlines.Writer(file, dumps=format_json).write_all(records)
         else:
-            sys.stdout.writelines(map(_text_line, records))
+            file.writelines(map(_text_line, records))
     finally:
-        flush_output()
+        file.flush()
 
 
 def flush_output() -> None:

@@ -19,6 +19,8 @@ from gentool.records.files import Source
 FORMAT_VERSION = 1
 CONFIG = "config.json"
 WEIGHTS = "weights.safetensors"
+METRICS = "metrics.jsonl"
+RUN = "run.json"
 UNFINISHED = ".gentool-unfinished"
 BUNDLED = Path(__file__).parent / "bundled"
 
@@ -95,7 +97,7 @@ def open_model(path: Source | None, kind: str | None, bundled: str = "e2e") -> M
 def read_config(folder: Path) -> dict[str, Any]:
     if not (folder / CONFIG).is_file():
         if any((place / UNFINISHED).exists() for place in (folder, Path(f"{folder}.partial"))):
-            raise GentoolError(f"{folder}: training has not finished; wait, or train it again")
+            raise GentoolError(f"{folder}: training has not finished; wait, or resume it")
         problem = f"not a model folder (no {CONFIG})" if folder.exists() else "no such folder"
         raise GentoolError(f"{folder}: {problem}; give --model the --out of `gentool train`")
     match config := _read_json(folder / CONFIG):

@@ -22,9 +22,13 @@ class Budget:
             raise GentoolError("the budget for training is not positive; give more than 0")
 
     def to_steps(self, *, epoch: int, default: int, step_seconds: Callable[[], float]) -> int:
-        """The number of steps, where `epoch` of them make one pass over the data."""
+        """The number of steps, where `epoch` batches make one pass over the data."""
+        from gentool.training.run import current_run  # the command line starts without it
+
+        run = current_run()
         if self.epochs:
-            return max(1, round(self.epochs * epoch))
+            return max(1, round(self.epochs * epoch / run.accumulate))
         if self.minutes:
-            return max(1, round(60 * self.minutes / step_seconds()))
+            seconds = run.remembered(step_seconds) * run.accumulate / run.ranks.count
+            return max(1, round(60 * self.minutes / seconds))
         return self.steps or default

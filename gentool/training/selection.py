@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -45,3 +46,12 @@ class Selection:
 
     def adopt(self) -> None:
         torch._foreach_copy_(self.weights, self.best or self.average)
+
+    def state_dict(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "weights"}
+
+    def load_state_dict(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        device = self.weights[0].device
+        self.average = [weight.to(device) for weight in self.average]
+        self.best = [weight.to(device) for weight in self.best]

@@ -1,15 +1,26 @@
 import json
 import os
 import stat
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
 import pytest
 
 from gentool.records import GentoolError
-from gentool.storage import open_model, publishing, save_model
+from gentool.storage import open_model, save_model
+from gentool.storage.folder import UNFINISHED
+from gentool.storage.training import open_training
 
 WEIGHTS = np.arange(6, dtype=np.float32).reshape(2, 3).T
+
+
+@contextmanager
+def publishing(out):
+    with open_training(out) as folder:
+        folder.begin({}, restart=False)
+        yield folder.model
+        folder.publish()
 
 
 def publish(out, weights=WEIGHTS, words=("pub",)):
@@ -78,7 +89,7 @@ def test_other_folders_are_refused(out):
 
 def test_an_unfinished_model_is_not_taken_for_a_finished_one(out):
     with publishing(out) as partial:
-        assert partial == out.with_name("model.partial")
+        assert partial.parent == out.with_name("model.partial")
         assert not out.exists()
         with pytest.raises(GentoolError, match="has not finished"):
             open_model(out, "hsmm")
@@ -104,7 +115,7 @@ def test_a_failed_rename_puts_the_old_model_back(out, monkeypatch):
     rename = Path.rename
 
     def fail_to_publish(path, target):
-        if path.suffix == ".partial":
+        if path == out.with_name("model.partial") / "model":
             raise OSError
         return rename(path, target)
 
@@ -115,8 +126,9 @@ def test_a_failed_rename_puts_the_old_model_back(out, monkeypatch):
 
 
 def test_what_a_killed_run_left_is_cleared(out):
-    killed = publishing(out)
-    (killed.__enter__() / "half").touch()
+    (left := out.with_name("model.partial") / "model").mkdir(parents=True)
+    (left.parent / UNFINISHED).touch()
+    (left / "half").touch()
     publish(out)
     assert not (out / "half").exists()
 
