@@ -77,7 +77,7 @@ def _record(id: Any, article: Any, highlights: Any) -> Record:
     if not isinstance(lines, list) or not all(isinstance(text, str) for text in (article, *lines)):
         raise RecordError("the story lacks a text for 'article' or 'highlights'; give it both")
     target = "\n".join(filter(None, map(str.strip, lines)))
-    return ({} if id is None else {"id": id}) | {"text": article.strip(), "target": target}
+    return ({} if id in (None, "") else {"id": id}) | {"text": article.strip(), "target": target}
 
 
 def _listed(records: Iterable[Record], urls: Source, encoding: str) -> Iterator[Record]:

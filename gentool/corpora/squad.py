@@ -9,7 +9,7 @@ from gentool.records.files import Source, name_of
 from gentool.records.record import located, unreadable
 
 _ADVICE = "give a file in SQuAD's format, such as dev-v2.0.json"
-_MALFORMED = (KeyError, TypeError, AttributeError)
+_MALFORMED = (KeyError, TypeError, ValueError, OverflowError, AttributeError)
 
 
 def read_squad(
@@ -59,8 +59,8 @@ def _question(question: dict[str, Any], paragraph: str, context: str) -> Record:
         return record | {"target": "", "target_starts": []}
     if "answers" not in question:  # a test set that withholds them
         return record
-    answers = dict.fromkeys((each["text"], each["answer_start"]) for each in question["answers"])
-    texts, starts = zip(*answers, strict=True)
+    answers = [(each["text"], int(each["answer_start"])) for each in question["answers"]]
+    texts, starts = zip(*dict.fromkeys(answers), strict=True)
     return record | {"target": list(texts), "target_starts": list(starts)}
 
 
