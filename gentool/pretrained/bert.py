@@ -1,7 +1,6 @@
 """Inference with BERT and its near relatives on a CPU, with no padding and no transformers.
 
-The rows of a batch lie end to end, and each matrix product is one oneDNN call on weights that
-were laid out for it once, with the activation or the residual sum fused in.
+The rows of a batch lie end to end, so no work goes on padding, and no row affects another.
 """
 
 import re
@@ -12,6 +11,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional as F
 
+from gentool.nn.packed import Activation, PackedLinear
 from gentool.pretrained.hub import Checkpoint
 
 # These count positions from after the padding id.
@@ -77,14 +77,18 @@ class _Layer:
     def __init__(
         self, weights: Weights, name: str, heads: int, epsilon: float, dtype: torch.dtype
     ) -> None:
-        def linear(*parts: str) -> _Linear:
-            return _Linear(weights, [f"{name}.{part}" for part in parts], dtype)
+        def linear(*parts: str, activation: Activation = "none") -> PackedLinear:
+            weight, bias = (
+                torch.cat([weights[f"{name}.{part}.{kind}"].to(dtype) for part in parts])
+                for kind in ("weight", "bias")
+            )
+            return PackedLinear(weight, bias, activation)
 
         self.heads = heads
         self.project = linear(*(f"attention.self.{part}" for part in ("query", "key", "value")))
         self.merge = linear("attention.output.dense")
         self.attention_norm = _Norm(weights, f"{name}.attention.output.LayerNorm", epsilon)
-        self.widen = linear("intermediate.dense")
+        self.widen = linear("intermediate.dense", activation="gelu")
         self.narrow = linear("output.dense")
         self.norm = _Norm(weights, f"{name}.output.LayerNorm", epsilon)
 
@@ -96,30 +100,8 @@ class _Layer:
             F.scaled_dot_product_attention(*row)[0].transpose(0, 1)
             for row in projected.split(list(lengths), dim=3)
         ]
-        states = self.attention_norm(self.merge.added(torch.cat(attended).flatten(1), states))
-        return self.norm(self.narrow.added(self.widen(states, "gelu"), states))
-
-
-class _Linear:
-    """The named layers side by side."""
-
-    def __init__(self, weights: Weights, names: Sequence[str], dtype: torch.dtype) -> None:
-        weight, self.bias = (
-            torch.cat([weights[f"{name}.{part}"].to(dtype) for name in names])
-            for part in ("weight", "bias")
-        )
-        self.weight = torch.ops.mkldnn._reorder_linear_weight(weight, 512)
-
-    def __call__(self, inputs: Tensor, activation: str = "none") -> Tensor:
-        algorithm = "none" if activation == "gelu" else ""
-        return torch.ops.mkldnn._linear_pointwise(
-            inputs, self.weight, self.bias, activation, [], algorithm
-        )
-
-    def added(self, inputs: Tensor, residual: Tensor) -> Tensor:
-        return torch.ops.mkldnn._linear_pointwise.binary(
-            inputs, residual, self.weight, self.bias, "add"
-        )
+        states = self.attention_norm(self.merge(torch.cat(attended).flatten(1)).add_(states))
+        return self.norm(self.narrow(self.widen(states)).add_(states))
 
 
 class _Norm:

@@ -108,11 +108,7 @@ class FrozenEncoder:
     ) -> None:
         self._network: Bert | Encoder
         self._head: list[Tensor] = []
-        if (
-            device.type == "cpu"
-            and torch.backends.mkldnn.is_available()
-            and is_bert(checkpoint.config)
-        ):
+        if device.type == "cpu" and is_bert(checkpoint.config):
             self._head = _span_head(checkpoint) if spans else []
             self._network = Bert(checkpoint, dtype)
         else:

@@ -1,0 +1,1 @@
+"""Reading comprehension: the span of a text that answers a question."""
