@@ -43,6 +43,7 @@ class Reading(Generic[Source]):
     parts: list[Source]
     gaps: list[str] = field(default_factory=list)  # between the parts' outputs; by default a space
     notes: Record = field(default_factory=dict)  # for the record: `truncated`, `windows`
+    record: Record | None = None  # if it goes out in another form: its fields under `table`
 
 
 class Writer(Protocol[Source]):

@@ -11,8 +11,9 @@ from typing import Self
 
 import sentencepiece
 
-PAD, START, END, SEPARATOR, GLUE = range(5)
-SAMPLE_CHARACTERS = 8_000_000
+from gentool.text.sampling import sample
+
+PAD, START, END, SEPARATOR, GLUE, UNKNOWN = range(6)
 _BYTES_AND_CONTROLS = 256 + 6
 _BLANKS = re.compile(r"[^\S\n]+")
 _LINES = re.compile(r".{1,900}(?= |$)|.{900}", re.DOTALL)
@@ -37,7 +38,8 @@ class Pieces:
     def learn(cls, texts: Iterable[str], most: int) -> Self:
         """At most about `most` pieces, and fewer if the texts have few words that recur."""
         # In lines that are short enough for the trainer, which also refuses an empty corpus.
-        lines = [" a", *(line for text in sample(texts) for line in _LINES.findall(" " + text))]
+        some = map(tidy, sample(texts, len)[0])
+        lines = [" a", *(line for text in some for line in _LINES.findall(" " + text))]
         alphabet = _BYTES_AND_CONTROLS + len(set(chain.from_iterable(lines)))
         words = Counter(chain.from_iterable(map(str.split, lines)))
         recurring = sum(count >= 3 for count in words.values())
@@ -57,7 +59,7 @@ class Pieces:
             bos_id=START,
             eos_id=END,
             control_symbols=["<sep>", "<glue>"],
-            unk_id=GLUE + 1,
+            unk_id=UNKNOWN,
             num_threads=1,
             minloglevel=2,
         )
@@ -80,17 +82,3 @@ class Pieces:
 
     def join(self, tokens: Sequence[int]) -> str:
         return str(self.processor.decode(list(tokens)))
-
-
-def sample(texts: Iterable[str], most: int = SAMPLE_CHARACTERS) -> list[str]:
-    """Tidied texts from all through a stream, of at most `most` characters together."""
-    kept: list[str] = []
-    size, stride = 0, 1
-    for place, text in enumerate(texts):
-        if place % stride == 0:
-            kept.append(text)
-            size += len(text)
-            if size > most and len(kept) > 1:
-                kept, stride = kept[::2], 2 * stride
-                size = sum(map(len, kept))
-    return list(map(tidy, kept))

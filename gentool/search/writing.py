@@ -1,0 +1,127 @@
+"""Searching for a writer's best texts, and scoring given ones, in batches of like size."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple, cast
+
+import torch
+
+from gentool.search.beam import Beam, Expansion, Hypothesis, beam_search
+from gentool.search.constraints import Constrained
+from gentool.search.writer import Covering, Decoding, Search, Writer
+
+
+@dataclass(frozen=True)
+class Request:
+    """One part of a record, with the tokens that its output must begin with."""
+
+    source: Any
+    prefix: list[int] = field(default_factory=list)
+
+
+class Output(NamedTuple):
+    text: str
+    tokens: list[int]  # less the end token
+    score: float
+    truncated: bool  # it was stopped at the limit of length
+
+
+class Likelihood(NamedTuple):
+    score: float  # with the penalties, as the search has it
+    log_probability: float
+    tokens: int  # with the end token
+
+
+def write(writer: Writer[Any], requests: Sequence[Request], how: Decoding) -> list[list[Output]]:
+    """For each request, up to `n_best` different texts, best first."""
+    outputs: list[list[Output]] = [[] for _ in requests]
+    for places in batches([writer.size(each.source) for each in requests], writer, how.beam):
+        found = search(writer, [requests[place] for place in places], how)
+        for place, hypotheses in zip(places, found, strict=True):
+            request, limit = requests[place], limit_of(writer, requests[place], how)
+            outputs[place] = [
+                Output(writer.decode(said, request.source), said, score, len(said) >= limit)
+                for (*said, _), score, _ in hypotheses
+            ]
+    _respell(writer, requests, outputs, how)
+    return [_distinct(each) for each in outputs]
+
+
+def rescore(writer: Writer[Any], requests: Sequence[Request], how: Decoding) -> list[Likelihood]:
+    """How the search would score each request's `prefix`, as a whole output."""
+    how = replace(how, beam=1, n_best=1, min_length=0, max_length=0, block_ngrams=0)
+    results: dict[int, Likelihood] = {}
+    sizes = [max(writer.size(each.source), len(each.prefix)) for each in requests]
+    for places in batches(sizes, writer, beam=2):
+        history: list[Expansion] = []
+        found = search(writer, [requests[place] for place in places], how, history)
+        totals = torch.zeros(len(places), device=writer.device)
+        for made in history:
+            totals[made.owners] = made.scores
+        for place, (best,), total in zip(places, found, totals.tolist(), strict=True):
+            results[place] = Likelihood(best.score, total, len(best.tokens))
+    return [results[place] for place in range(len(requests))]
+
+
+@torch.inference_mode()
+def search(
+    writer: Writer[Any],
+    requests: Sequence[Request],
+    how: Decoding,
+    history: list[Expansion] | None = None,
+) -> list[list[Hypothesis]]:
+    """The beam search over one batch."""
+    limits = [limit_of(writer, request, how) for request in requests]
+    sources, prefixes = [each.source for each in requests], [each.prefix for each in requests]
+    stepper, state = writer.begin(sources, Search(limits, covered=how.coverage_penalty > 0))
+    held = Constrained(stepper, prefixes, limits, writer.device, how.min_length, how.block_ngrams)
+    margin = how.margin if how.n_best == 1 else math.inf
+    beam = Beam(max(how.beam, how.n_best), max(limits) + 1, how.n_best, margin, how.divisor)
+
+    def penalty(progress: Any) -> torch.Tensor:
+        return how.coverage_penalty * cast(Covering, stepper).coverage(progress.inner)
+
+    priors = torch.zeros(len(requests), 1, device=writer.device)
+    covering = penalty if how.coverage_penalty else None
+    return beam_search(held, held.first_state(state), priors, beam, covering, history)
+
+
+def limit_of(writer: Writer[Any], request: Request, how: Decoding) -> int:
+    """The most tokens that the output may have. A prefix is never cut."""
+    if how.max_length is not None:
+        return max(how.max_length, len(request.prefix))
+    return max(writer.longest(request.source) + len(request.prefix), 2 * how.min_length)
+
+
+def batches(sizes: Sequence[int], writer: Writer[Any], beam: int) -> Iterator[list[int]]:
+    """The places of the sizes, in groups that fit the writer's `batch_tokens`."""
+    group: list[int] = []
+    for place in sorted(range(len(sizes)), key=sizes.__getitem__):
+        if group and (len(group) + 1) * sizes[place] * beam > writer.batch_tokens:
+            yield group
+            group = []
+        group.append(place)
+    if group:
+        yield group
+
+
+def _respell(
+    writer: Writer[Any], requests: Sequence[Request], outputs: list[list[Output]], how: Decoding
+) -> None:
+    """A search may reach a text by unusual tokens. Its score must be that of the usual ones."""
+    places, usual = [], []
+    for request, own in zip(requests, outputs, strict=True):
+        for rank, output in enumerate(own):
+            if (tokens := writer.encode(output.text, request.source)) != output.tokens:
+                places.append((own, rank))
+                usual.append(Request(request.source, tokens))
+    for (own, rank), likelihood in zip(places, rescore(writer, usual, how), strict=True):
+        own[rank] = own[rank]._replace(score=likelihood.score)
+
+
+def _distinct(outputs: list[Output]) -> list[Output]:
+    best: dict[str, Output] = {}
+    for output in sorted(outputs, key=lambda output: -output.score):
+        best.setdefault(output.text, output)
+    return list(best.values())

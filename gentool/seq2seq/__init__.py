@@ -1,0 +1,1 @@
+"""Encoder-decoder models: one network, whose sources, decoders and ways of copying combine."""

@@ -1,0 +1,1 @@
+"""For each kind of source, how records become arrays and how tokens become text."""
