@@ -11,6 +11,7 @@ from bm25s import stopwords
 
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 _WORD = regex.compile(rf"[{_UNSPACED}]\p{{M}}*|[[\p{{L}}\p{{N}}\p{{M}}]--[{_UNSPACED}]]+", regex.V1)
+_UNSPACED_CHARACTER = regex.compile(f"[{_UNSPACED}]")
 _STOP_WORDS = {
     "en": (*stopwords.STOPWORDS_EN_PLUS, "n"),  # tokenised text splits off "n't"
     "de": stopwords.STOPWORDS_GERMAN,
@@ -29,6 +30,12 @@ _LONGEST_REMEMBERED = 40
 def words(text: str) -> list[str]:
     """Lower-cased runs of letters and digits. In scripts without spaces, each character."""
     return _WORD.findall(unicodedata.normalize("NFKC", text).lower())
+
+
+def count_words(text: str) -> int:
+    """As `wc -w` counts them or, in a script without spaces, the number of characters."""
+    unspaced = 0 if text.isascii() else len(_UNSPACED_CHARACTER.findall(text))
+    return max(len(text.split()), unspaced)
 
 
 def terms(text: str, language: str = "en", stop_words: bool = True) -> list[str]:

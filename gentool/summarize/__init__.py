@@ -1,0 +1,1 @@
+"""Extractive summaries: scoring a text's sentences, and choosing among them."""

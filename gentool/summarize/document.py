@@ -1,0 +1,74 @@
+"""The text to be summarised, as sentences."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import chain
+from typing import NamedTuple
+
+from gentool.records import Record, RecordError, text_of
+from gentool.text.language import guess_language
+from gentool.text.sentences import sentence_spans
+from gentool.text.terms import terms
+
+_HAS_WORD = re.compile(r"[^\W_]").search
+
+
+class Place(NamedTuple):
+    """`texts[part][start:end]` is sentence number `position` of that text, from 0."""
+
+    part: int
+    position: int
+    start: int
+    end: int
+
+
+class Document:
+    """One text, or several that share a summary. Marks alone, as in "* * *", are no sentence."""
+
+    def __init__(self, texts: Sequence[str], stop_words: bool = True) -> None:
+        self.stop_words = stop_words
+        self.languages = [guess_language(text) for text in texts]
+        self.places: list[Place] = []
+        self.sentences: list[str] = []
+        for part, text in enumerate(texts):
+            spans = [span for span in sentence_spans(text) if _HAS_WORD(text, *span)]
+            self.places += [Place(part, position, *span) for position, span in enumerate(spans)]
+            self.sentences += [text[start:end] for start, end in spans]
+
+    def __len__(self) -> int:
+        return len(self.sentences)
+
+    @cached_property
+    def terms(self) -> list[list[str]]:
+        return [
+            terms(sentence, self.languages[place.part], self.stop_words)
+            for sentence, place in zip(self.sentences, self.places, strict=True)
+        ]
+
+    @cached_property
+    def distinct_terms(self) -> list[dict[str, None]]:
+        """Not sets, whose order, and so the last digit of a sum over them, changes by run."""
+        return list(map(dict.fromkeys, self.terms))
+
+    @cached_property
+    def spread(self) -> Counter[str]:
+        """How many sentences hold each term."""
+        return Counter(chain.from_iterable(self.distinct_terms))
+
+    @cached_property
+    def importance(self) -> dict[str, float]:
+        """From 0 to 1 for each term: little if it is said once, then levelling off with spread."""
+        half = 2 + 0.15 * len(self)
+        by_spread = {n: (n - 0.7) / (n - 0.7 + half) for n in set(self.spread.values())}
+        return dict(zip(self.spread, map(by_spread.__getitem__, self.spread.values()), strict=True))
+
+
+def document_of(record: Record, stop_words: bool = True) -> Document:
+    texts = record.get("text")
+    if not isinstance(texts, list):
+        return Document([text_of(record, "text")], stop_words)
+    if not all(isinstance(text, str) for text in texts):
+        raise RecordError("'text' is not text; give a string or a list of strings")
+    return Document(texts, stop_words)
