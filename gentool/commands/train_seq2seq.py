@@ -6,16 +6,19 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any, Unpack
 
+from gentool.commands.models import pretrained_checkpoint
 from gentool.commands.training import Job, Options, run_training
+from gentool.commands.tuning import identity, keep_shape, tuning
+from gentool.pretrained.hub import Checkpoint
+from gentool.pretrained.wording import Form, wording
 from gentool.records import GentoolError, Record, counted
-from gentool.seq2seq.codecs.codec import Pair
+from gentool.seq2seq.codecs.codec import Codec, Pair
 from gentool.seq2seq.codecs.kinds import codec_class, kind_of
 from gentool.seq2seq.model import Seq2Seq
 from gentool.seq2seq.settings import Settings, SourceKind
 from gentool.seq2seq.training import Corpus, train_model
 from gentool.storage import open_model
-
-TUNABLE = {"batch_tokens", "learning_rate", "dropout"}
+from gentool.training import sequences
 
 
 def train_seq2seq(
@@ -32,10 +35,10 @@ def train_seq2seq(
     """
     settings = settings or Settings()
     given = {name: value for name, value in asdict(settings).items() if value is not None}
-    if init is not None and (fixed := sorted(given.keys() - TUNABLE)):
-        raise GentoolError(
-            f"--init keeps its model's shape; leave out --{fixed[0].replace('_', '-')}"
-        )
+    if init is not None:
+        keep_shape(given)
+        if checkpoint := pretrained_checkpoint(init):
+            return _tune_pretrained(records, out, checkpoint, given, **options)
     start = None if init is None else open_model(init, "seq2seq")
     kinds: list[SourceKind] = [start.config["source"]] if start else []
     kinds += [settings.source] if settings.source else []
@@ -58,6 +61,31 @@ def train_seq2seq(
     return run_training("seq2seq", records, out, read, learn, own, **options)
 
 
+def _tune_pretrained(
+    records: Iterable[Record],
+    out: Path | str,
+    checkpoint: Checkpoint,
+    given: dict[str, Any],
+    **options: Unpack[Options],
+) -> Iterator[Record]:
+    forms: list[Form] = []
+
+    def read(record: Record) -> Pair[str]:
+        if not forms:  # the first record decides for all
+            if (kind := kind_of(record)) == "image":
+                raise GentoolError(f"{checkpoint.name} reads no images; leave out --init")
+            forms.append("table" if kind == "cells" else kind)
+        return wording(record, forms[0]), Codec.references(record)
+
+    def learn(job: Job[Pair[str]]) -> str:
+        next(iter(job.train))  # so that the form is known
+        corpus = sequences.Corpus(job.train, job.valid, job.scratch)
+        return _summary(tuning(checkpoint, job, given).on_pairs(corpus, forms[0]))
+
+    own = given | {"init": identity(checkpoint, "seq2seq")}
+    return run_training("seq2seq", records, out, read, learn, own, **options)
+
+
 def _summary(record: dict[str, Any]) -> str:
     summary = (
         f"learned from {counted(record['pairs'], 'pair')} in {counted(record['steps'], 'step')}"
@@ -65,5 +93,5 @@ def _summary(record: dict[str, Any]) -> str:
     if record["skipped"]:
         summary += f"; skipped {counted(record['skipped'], 'empty or overlong pair')}"
     if record["truncated"]:
-        summary += f"; cut {counted(record['truncated'], 'source')} to fit --max-source"
+        summary += f"; cut {counted(record['truncated'], 'source')} to fit"
     return summary

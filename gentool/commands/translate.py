@@ -89,7 +89,7 @@ def _summarised(results: Iterable[Record], score_target: bool) -> Iterator[Recor
     for key, what in {
         "truncated": "had a source or an output cut to fit",
         "windows": "had a long text, which was read in windows",
-        "omitted": "had fields that the model never learned",
+        "omitted": "had fields or characters that the model never learned",
     }.items():
         if counts[key]:
             notify(f"{counted(counts[key], 'record')} {what}; see {key!r} with --format jsonl")

@@ -4,6 +4,7 @@ Only safetensors weights are read, and no code of the model's authors runs. tran
 seconds to import, so only `Checkpoint.model` does that.
 """
 
+import hashlib
 import json
 from dataclasses import dataclass
 from importlib.util import find_spec
@@ -21,7 +22,7 @@ from gentool.storage import ModelFolder
 from gentool.storage.folder import WEIGHTS
 
 if TYPE_CHECKING:
-    from tokenizers import Tokenizer
+    from tokenizers import Encoding, Tokenizer
 
 _FILES = [
     "config.json",
@@ -33,6 +34,7 @@ _FILES = [
     "merges.txt",
 ]
 _SETTINGS, _TOKENIZER = "pretrained.json", "tokenizer.json"
+_LOOSE = [" .", " ?", " !", " ,", " ' ", " n't", " 'm", " 's", " 've", " 're"]
 
 
 @dataclass(frozen=True)
@@ -42,6 +44,29 @@ class Checkpoint:
     generation: dict[str, Any]  # its generation_config.json, if any
     tokenizer: "Tokenizer"  # neither pads nor truncates
     weight_files: list[Path]
+
+    @property
+    def has_encoder(self) -> bool:
+        return bool(self.config.get("is_encoder_decoder"))
+
+    @property
+    def fingerprint(self) -> str:
+        digests = []
+        for path in self.weight_files:
+            with path.open("rb") as file:
+                digests.append(hashlib.file_digest(file, "sha256").hexdigest()[:16])
+        return "".join(digests)
+
+    def tokenize(self, text: str) -> "Encoding":
+        """A model's input. A lone surrogate, which the tokenizer refuses, becomes "?"."""
+        self.tokenizer.encode_special_tokens = False
+        return self.tokenizer.encode(text.encode(errors="replace").decode())
+
+    def output_tokens(self, text: str) -> list[int]:
+        """The text alone. Even "</s>" is spelled out, since its token would end the output."""
+        self.tokenizer.encode_special_tokens = True
+        whole = text.encode(errors="replace").decode()
+        return list(self.tokenizer.encode(whole, add_special_tokens=False).ids)
 
     def weights(self) -> dict[str, Tensor]:
         try:
@@ -80,6 +105,9 @@ class Checkpoint:
                 f"{min(report['missing_keys'])}); choose another model"
             )
         return model
+
+    def writing_model(self) -> Any:
+        return self.model("AutoModelForSeq2SeqLM" if self.has_encoder else "AutoModelForCausalLM")
 
     def documents(self) -> dict[str, Any]:
         """What `save_model` keeps beside the weights, for `stored_checkpoint` to read."""
@@ -163,7 +191,7 @@ def _snapshot(name: str) -> Path:
 
 
 def _tokenizer(folder: Path) -> "Tokenizer":
-    from tokenizers import Tokenizer
+    from tokenizers import Tokenizer, decoders, models
 
     try:
         if (folder / _TOKENIZER).is_file():
@@ -180,6 +208,10 @@ def _tokenizer(folder: Path) -> "Tokenizer":
         ) from error
     tokenizer.no_truncation()
     tokenizer.no_padding()
+    closes = _read(folder / "tokenizer_config.json").get("clean_up_tokenization_spaces")
+    if closes and tokenizer.decoder and not isinstance(tokenizer.model, models.BPE):
+        closing = [decoders.Replace(loose, loose.strip()) for loose in _LOOSE]
+        tokenizer.decoder = decoders.Sequence([tokenizer.decoder, decoders.Fuse(), *closing])
     return tokenizer
 
 

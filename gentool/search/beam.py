@@ -33,6 +33,7 @@ class Beam:
     n_best: int = 1
     margin: float = math.inf  # a hypothesis this far behind its input's leader is dropped
     divisor: Callable[[int], float] = lambda tokens: 1.0  # of a finished score; it must not fall
+    early_stopping: bool = False  # an input is done once `width` of its hypotheses have ended
 
 
 class Hypothesis(NamedTuple):
@@ -69,6 +70,7 @@ def beam_search(
     places = torch.arange(len(owners), device=priors.device)
     last = torch.full_like(owners, stepper.start_token)
     finished = priors.new_full((len(priors), beam.n_best), -math.inf)
+    ends = owners.new_zeros(len(priors))
     ranks_held = max(beam.width, priors.shape[1])
     history = [] if history is None else history
     endings: list[tuple[Tensor, Tensor]] = []  # for each step, places and final scores
@@ -101,6 +103,9 @@ def beam_search(
                 final += penalty(state)[rows[ended]]
             best.fill_(-math.inf)[owners[ended], ranks[ended]] = final
             finished = torch.cat([finished, best], 1).topk(beam.n_best).values
+            if beam.early_stopping:
+                ends += owners[ended].bincount(minlength=len(priors))
+                going &= ends[owners] < beam.width
         endings.append((ended, final))
         places = (going & (scores > _floor(finished, divisor, beam)[owners, 0])).nonzero()[:, 0]
         owners, ranks, scores, last = owners[places], ranks[places], scores[places], last[places]

@@ -12,7 +12,6 @@ from gentool.search.writer import Decoding, Reading, Writer
 from gentool.search.writing import Likelihood, Output, Request, rescore, write
 from gentool.text.sentences import split_sentences
 
-MAX_GIVEN_TOKENS = 4096  # of a prefix, or of a reference to score
 NOTES = ("truncated", "windows", "omitted", "n_best", "trace")
 
 
@@ -36,7 +35,7 @@ class Translator:
         works = [attempt(self.plan, record) for record in records]
         found = iter(write(self.writer, _requests(works), self.how))
         return [
-            attempt(self._joined, work, list(islice(found, len(work.requests))))
+            attempt(self.joined, work, list(islice(found, len(work.requests))))
             if isinstance(work, Work)
             else work
             for work in works
@@ -56,9 +55,9 @@ class Translator:
 
     def plan(self, record: Record) -> Work:
         reading = self.writer.read(record, self.truncate)
-        requests = [Request(source) for source in reading.parts]
+        requests = [Request(source, room=reading.room) for source in reading.parts]
         if requests and record.get("prefix") is not None:
-            requests[0] = self._given(text_of(record, "prefix"), reading.parts[0], "prefix")
+            requests[0] = self._given(text_of(record, "prefix"), reading, 0, "prefix")
         return Work(reading.record or record, reading, requests)
 
     def _plan_targets(self, record: Record) -> list[Work]:
@@ -70,18 +69,18 @@ class Translator:
                 reading, texts = self.writer.read(record, True), [target]
             if target and not reading.parts:
                 raise RecordError("the source is empty, so its 'target' has no likelihood")
-            given = zip(texts, reading.parts, strict=False)
-            requests = [self._given(text, source, "target") for text, source in given]
+            given = enumerate(texts[: len(reading.parts)])
+            requests = [self._given(text, reading, part, "target") for part, text in given]
             works.append(Work(reading.record or record, reading, requests))
         return works
 
-    def _given(self, text: str, source: Any, key: str) -> Request:
-        tokens = self.writer.encode(text, source)
-        if len(tokens) > MAX_GIVEN_TOKENS:
-            raise RecordError(f"{key!r} has over {MAX_GIVEN_TOKENS:,} tokens; shorten it")
-        return Request(source, tokens)
+    def _given(self, text: str, reading: Reading[Any], part: int, key: str) -> Request:
+        tokens = self.writer.encode(text, reading.parts[part])
+        if len(tokens) > reading.room:
+            raise RecordError(f"{key!r} has over {reading.room:,} tokens; shorten it")
+        return Request(reading.parts[part], tokens, reading.room)
 
-    def _joined(self, work: Work, parts: list[list[Output]]) -> Record:
+    def joined(self, work: Work, parts: list[list[Output]]) -> Record:
         if not all(parts):
             raise RecordError("no text meets the limits; relax --min-length or --block-ngrams")
         # The best ways through all the parts.

@@ -13,6 +13,8 @@ from gentool.search.beam import Stepper
 
 Source = TypeVar("Source")
 
+MOST_TOKENS = 4096  # of an output
+
 
 @dataclass(frozen=True)
 class Decoding:
@@ -31,6 +33,7 @@ class Decoding:
     max_length: int | None = None  # by default, the writer's `longest`
     block_ngrams: int = 0
     margin: float = math.inf  # as in Beam; unused with n_best
+    early_stopping: bool = False  # as in Beam
 
     def divisor(self, tokens: int) -> float:
         return ((self.length_offset + tokens) / (self.length_offset + 1)) ** self.length_penalty
@@ -44,6 +47,7 @@ class Reading(Generic[Source]):
     gaps: list[str] = field(default_factory=list)  # between the parts' outputs; by default a space
     notes: Record = field(default_factory=dict)  # for the record: `truncated`, `windows`
     record: Record | None = None  # if it goes out in another form: its fields under `table`
+    room: int = MOST_TOKENS  # the most tokens that a part's output can have, whatever is asked
 
 
 class Writer(Protocol[Source]):

@@ -9,7 +9,7 @@ import torch
 
 from gentool.search.beam import Beam, Expansion, Hypothesis, beam_search
 from gentool.search.constraints import Constrained
-from gentool.search.writer import Covering, Decoding, Search, Writer
+from gentool.search.writer import MOST_TOKENS, Covering, Decoding, Search, Writer
 
 
 @dataclass(frozen=True)
@@ -18,6 +18,7 @@ class Request:
 
     source: Any
     prefix: list[int] = field(default_factory=list)
+    room: int = MOST_TOKENS
 
 
 class Output(NamedTuple):
@@ -77,7 +78,8 @@ def search(
     stepper, state = writer.begin(sources, Search(limits, covered=how.coverage_penalty > 0))
     held = Constrained(stepper, prefixes, limits, writer.device, how.min_length, how.block_ngrams)
     margin = how.margin if how.n_best == 1 else math.inf
-    beam = Beam(max(how.beam, how.n_best), max(limits) + 1, how.n_best, margin, how.divisor)
+    width = max(how.beam, how.n_best)
+    beam = Beam(width, max(limits) + 1, how.n_best, margin, how.divisor, how.early_stopping)
 
     def penalty(progress: Any) -> torch.Tensor:
         return how.coverage_penalty * cast(Covering, stepper).coverage(progress.inner)
@@ -90,8 +92,9 @@ def search(
 def limit_of(writer: Writer[Any], request: Request, how: Decoding) -> int:
     """The most tokens that the output may have. A prefix is never cut."""
     if how.max_length is not None:
-        return max(how.max_length, len(request.prefix))
-    return max(writer.longest(request.source) + len(request.prefix), 2 * how.min_length)
+        return min(max(how.max_length, len(request.prefix)), request.room)
+    usual = writer.longest(request.source) + len(request.prefix)
+    return min(max(usual, 2 * how.min_length), request.room)
 
 
 def batches(sizes: Sequence[int], writer: Writer[Any], beam: int) -> Iterator[list[int]]:
@@ -113,7 +116,8 @@ def _respell(
     places, usual = [], []
     for request, own in zip(requests, outputs, strict=True):
         for rank, output in enumerate(own):
-            if (tokens := writer.encode(output.text, request.source)) != output.tokens:
+            tokens = writer.encode(output.text, request.source)
+            if tokens != output.tokens and len(tokens) <= request.room:
                 places.append((own, rank))
                 usual.append(Request(request.source, tokens))
     for (own, rank), likelihood in zip(places, rescore(writer, usual, how), strict=True):

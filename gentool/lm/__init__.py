@@ -1,0 +1,1 @@
+"""Language models: a Transformer, and n-grams."""
