@@ -1,18 +1,19 @@
-"""Inference with BERT and its near relatives on a CPU, with no padding and no transformers.
+"""BERT and its near relatives on a CPU, several times as fast as transformers runs them.
 
 The rows of a batch lie end to end, so no work goes on padding, and no row affects another.
 """
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any
 
 import torch
 from torch import Tensor
 from torch.nn import functional as F
 
-from gentool.nn.packed import Activation, PackedLinear
-from gentool.pretrained.hub import Checkpoint
+from gentool.nn.dropout import Dropout
+from gentool.nn.packed import PackedLinear
 
 # These count positions from after the padding id.
 _ROBERTAS = {"roberta", "xlm-roberta", "camembert"}
@@ -46,13 +47,22 @@ def first_position(config: Mapping[str, Any]) -> int:
 
 
 class Bert:
-    def __init__(self, checkpoint: Checkpoint, dtype: torch.dtype) -> None:
-        config = checkpoint.config
-        weights = {_bert_name(name): weight for name, weight in checkpoint.weights().items()}
+    """Computes in `dtype`. It uses `weights` where they lie, so gradients reach those that ask."""
+
+    def __init__(
+        self,
+        config: Mapping[str, Any],
+        weights: Weights,
+        dtype: torch.dtype,
+        training: bool = False,
+    ) -> None:
+        weights = {_bert_name(name): weight for name, weight in weights.items()}
         epsilon = config.get("layer_norm_eps", 1e-12)
         heads = config.get("num_attention_heads") or config["n_heads"]
         depth = config.get("num_hidden_layers") or config["n_layers"]
+        rate = config.get("hidden_dropout_prob", config.get("dropout", 0.1))
         self.dtype = dtype
+        self.dropout = Dropout(rate).train(training)
         self.words = weights["embeddings.word_embeddings.weight"]
         self.positions = weights["embeddings.position_embeddings.weight"][first_position(config) :]
         self.types = weights.get("embeddings.token_type_embeddings.weight")
@@ -62,14 +72,15 @@ class Bert:
             for number in range(depth)
         ]
 
-    def __call__(self, ids: Tensor, types: Tensor, lengths: Sequence[int]) -> Tensor:
+    def __call__(self, ids: Tensor, types: Tensor, lengths: list[int]) -> Tensor:
         """`ids` and `types` are [tokens], cut into rows by `lengths`. Gives [tokens, width]."""
-        states = self.words[ids].float() + torch.cat([self.positions[:n] for n in lengths])
+        places = torch.cat([torch.arange(length) for length in lengths])
+        states = F.embedding(ids, self.words).float() + F.embedding(places, self.positions)
         if self.types is not None:
-            states += self.types[types]
-        states = self.norm(states).to(self.dtype)
+            states += F.embedding(types, self.types)
+        states = self.dropout(self.norm(states).to(self.dtype))
         for layer in self.layers:
-            states = layer(states, lengths)
+            states = layer(states, lengths, self.dropout)
         return states.float()
 
 
@@ -77,31 +88,40 @@ class _Layer:
     def __init__(
         self, weights: Weights, name: str, heads: int, epsilon: float, dtype: torch.dtype
     ) -> None:
-        def linear(*parts: str, activation: Activation = "none") -> PackedLinear:
+        def linear(*parts: str, gelu: bool = False) -> Callable[[Tensor], Tensor]:
             weight, bias = (
                 torch.cat([weights[f"{name}.{part}.{kind}"].to(dtype) for part in parts])
                 for kind in ("weight", "bias")
             )
-            return PackedLinear(weight, bias, activation)
+            if not weight.requires_grad:
+                return PackedLinear(weight, bias, "gelu" if gelu else "none")
+            product = partial(F.linear, weight=weight, bias=bias)
+            return (lambda states: F.gelu(product(states))) if gelu else product
 
         self.heads = heads
         self.project = linear(*(f"attention.self.{part}" for part in ("query", "key", "value")))
         self.merge = linear("attention.output.dense")
         self.attention_norm = _Norm(weights, f"{name}.attention.output.LayerNorm", epsilon)
-        self.widen = linear("intermediate.dense", activation="gelu")
+        self.widen = linear("intermediate.dense", gelu=True)
         self.narrow = linear("output.dense")
         self.norm = _Norm(weights, f"{name}.output.LayerNorm", epsilon)
 
-    def __call__(self, states: Tensor, lengths: Sequence[int]) -> Tensor:
-        # [query key value, 1, heads, tokens, head width]
-        projected = self.project(states).view(1, len(states), 3, self.heads, -1)
-        projected = projected.permute(2, 0, 3, 1, 4)
-        attended = [
-            F.scaled_dot_product_attention(*row)[0].transpose(0, 1)
-            for row in projected.split(list(lengths), dim=3)
-        ]
-        states = self.attention_norm(self.merge(torch.cat(attended).flatten(1)).add_(states))
-        return self.norm(self.narrow(self.widen(states)).add_(states))
+    def __call__(self, states: Tensor, lengths: list[int], dropout: Dropout) -> Tensor:
+        rows = self.project(states).unflatten(1, (3, self.heads, -1)).split(lengths)
+        attended = torch.cat([_attend(row) for row in rows]).flatten(1)
+        states = self.attention_norm(dropout(self.merge(attended)).add_(states))
+        return self.norm(dropout(self.narrow(self.widen(states))).add_(states))
+
+
+def _attend(row: Tensor) -> Tensor:
+    """[tokens, query key value, heads, head width] to [tokens, heads, head width]."""
+    parts = row.permute(1, 2, 0, 3)
+    if not row.requires_grad:
+        return F.scaled_dot_product_attention(*parts[:, None])[0].transpose(0, 1)
+    # The fused kernel's backward pass is several times slower than this.
+    queries, keys, values = parts.contiguous()
+    weights = (queries * queries.shape[-1] ** -0.5 @ keys.mT).softmax(-1)
+    return (weights @ values).transpose(0, 1)
 
 
 class _Norm:

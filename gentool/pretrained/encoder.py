@@ -1,17 +1,19 @@
 """A pretrained text encoder: tokens with their offsets in, a vector for each token out."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
-from torch.nn.utils.rnn import pad_sequence
 
 from gentool.nn.padding import pad
 from gentool.pretrained.bert import Bert, first_position, is_bert
 from gentool.pretrained.hub import Checkpoint
 from gentool.records import GentoolError
+
+_SPAN_HEAD = ("qa_outputs.weight", "qa_outputs.bias")
 
 
 class Pieces(NamedTuple):
@@ -35,7 +37,7 @@ class Tokenizer:
     def __init__(self, checkpoint: Checkpoint) -> None:
         config = checkpoint.config
         self.max_tokens: int = config.get("max_position_embeddings", 512) - first_position(config)
-        self._has_types = config.get("type_vocab_size", 0) > 1
+        self._has_types = _has_types(config)
         self._tokenizer = checkpoint.tokenizer
         self._tokenizer.encode_special_tokens = True  # "[SEP]" in a user's text is only text
         self._frames = [self._tokenizer.encode("a"), self._tokenizer.encode("a", "a")]
@@ -76,18 +78,23 @@ class Encoder(nn.Module):
         auto_class = "AutoModelForQuestionAnswering" if spans else "AutoModel"
         self.network = checkpoint.model(auto_class, new_head=new_head)
         self.width: int = 2 if spans else self.network.config.hidden_size
-        self._spans = spans
-        self._has_types = checkpoint.config.get("type_vocab_size", 0) > 1
+        self._spans, self._config = spans, checkpoint.config
 
     def forward(self, rows: Sequence[Row]) -> Tensor:
         """[rows, longest row, width]. What lies past a row's end means nothing."""
-        device, filler = self.network.device, self.network.config.pad_token_id or 0
+        device = self.network.device
+        if device.type == "cpu" and is_bert(self._config):
+            mixed = torch.is_autocast_enabled("cpu")
+            dtype = torch.get_autocast_dtype("cpu") if mixed else torch.float32
+            weights = dict(self.network.named_parameters())
+            bert = Bert(self._config, weights, dtype, self.training and self.network.training)
+            return _run(bert, [weights[name] for name in _SPAN_HEAD if self._spans], rows)
         ids = pad([row.ids for row in rows], device, fill=-1)
         inputs = {
-            "input_ids": ids.masked_fill(ids < 0, filler),
+            "input_ids": ids.masked_fill(ids < 0, self.network.config.pad_token_id or 0),
             "attention_mask": (ids >= 0).long(),
         }
-        if self._has_types:
+        if _has_types(self._config):
             inputs["token_type_ids"] = pad([row.types for row in rows], device)
         output = self.network(**inputs)
         if self._spans:
@@ -106,35 +113,37 @@ class FrozenEncoder:
         *,
         spans: bool = False,
     ) -> None:
-        self._network: Bert | Encoder
-        self._head: list[Tensor] = []
+        self._encode: Callable[[Sequence[Row]], Tensor]
+        self._precision = torch.autocast(device.type, dtype, enabled=dtype != torch.float32)
         if device.type == "cpu" and is_bert(checkpoint.config):
-            self._head = _span_head(checkpoint) if spans else []
-            self._network = Bert(checkpoint, dtype)
+            weights = checkpoint.weights()
+            if spans and _SPAN_HEAD[0] not in weights:
+                raise GentoolError(
+                    f"{checkpoint.name}: not trained to find answers; choose a question-answering "
+                    f"model, or train one with `gentool train reader --encoder {checkpoint.name}`"
+                )
+            head = [weights[name].float() for name in _SPAN_HEAD if spans]
+            self._encode = partial(_run, Bert(checkpoint.config, weights, dtype), head)
         else:
             # Without spans, only a pooling layer can be missing, and it goes unused.
-            self._network = Encoder(checkpoint, spans=spans, new_head=not spans).to(device)
-        self._precision = torch.autocast(device.type, dtype, enabled=dtype != torch.float32)
+            self._encode = Encoder(checkpoint, spans=spans, new_head=not spans).to(device).eval()
 
     @torch.no_grad()
     def __call__(self, rows: Sequence[Row]) -> Tensor:
-        if isinstance(self._network, Encoder):
-            with self._precision:
-                return self._network(rows).float()
-        lengths = [len(row.ids) for row in rows]
-        ids = torch.tensor([token for row in rows for token in row.ids])
-        types = torch.tensor([kind for row in rows for kind in row.types])
-        states = self._network(ids, types, lengths)
-        if self._head:
-            states = F.linear(states, *self._head)
-        return pad_sequence(list(states.split(lengths)), batch_first=True)
+        with self._precision:
+            return self._encode(rows).float()
 
 
-def _span_head(checkpoint: Checkpoint) -> list[Tensor]:
-    weights = checkpoint.weights()
-    if "qa_outputs.weight" not in weights:
-        raise GentoolError(
-            f"{checkpoint.name}: not trained to find answers; choose a question-answering model, "
-            f"or train one with `gentool train reader --encoder {checkpoint.name}`"
-        )
-    return [weights[f"qa_outputs.{part}"].float() for part in ("weight", "bias")]
+@torch.autocast("cpu", enabled=False)
+def _run(bert: Bert, head: list[Tensor], rows: Sequence[Row]) -> Tensor:
+    lengths = [len(row.ids) for row in rows]
+    ids = torch.tensor([token for row in rows for token in row.ids])
+    types = torch.tensor([kind for row in rows for kind in row.types])
+    states = bert(ids, types, lengths)
+    states = F.linear(states, *head) if head else states
+    filled = torch.arange(max(lengths)) < torch.tensor(lengths)[:, None]
+    return states.new_zeros(*filled.shape, states.shape[1]).index_put_((filled,), states)
+
+
+def _has_types(config: Mapping[str, Any]) -> bool:
+    return config.get("type_vocab_size", 0) > 1
