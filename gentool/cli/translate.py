@@ -2,7 +2,7 @@ from typing import Annotated
 
 import typer
 
-from gentool.cli.groups import TextStream, on_device
+from gentool.cli.groups import Input, TextStream, on_device
 from gentool.cli.options import FormatOption
 
 
@@ -54,6 +54,13 @@ def translate(
     score_target: Annotated[
         bool, typer.Option("--score-target", help="Give the target's likelihood; write nothing.")
     ] = False,
+    trace: Annotated[
+        bool, typer.Option("--trace", help="Add attention, alternatives and the beam, for `view`.")
+    ] = False,
+    neighbors: Annotated[
+        str | None,
+        typer.Option(metavar="FILE", help="Trace, with the nearest of these training records."),
+    ] = None,
     format: FormatOption = "jsonl",
 ) -> None:
     """Turn each text, question, table or image into a text, with a trained model.
@@ -66,6 +73,8 @@ def translate(
     """
     if format == "text" and (n_best > 1 or score_target):
         raise typer.BadParameter("text has no room for --n-best or --score-target")
+    if (trace or neighbors) and (format == "text" or score_target):
+        raise typer.BadParameter("a trace goes with neither --format text nor --score-target")
 
     from gentool.commands.translate import translate
 
@@ -83,6 +92,8 @@ def translate(
         expert=expert,
         truncate=truncate,
         score_target=score_target,
+        trace=trace,
+        neighbors=Input.reader(stream, [neighbors]) if neighbors else None,
         on_error=stream.on_error,
     )
     stream.write(results, format)

@@ -44,11 +44,14 @@ def translate(
     expert: int | None = None,
     truncate: bool = False,
     score_target: bool = False,
+    trace: bool = False,
+    neighbors: Iterable[Record] | None = None,
     on_error: OnError = STOP,
 ) -> Iterator[Record]:
     """Each record with `output` and `score`. Several models are an ensemble.
 
-    Whatever is None follows the model's own settings.
+    Whatever is None follows the model's own settings. `neighbors` are training records, and imply
+    `trace`.
     """
     models = [model] if isinstance(model, str | Path) else list(model)
     if min_length is not None and max_length is not None and min_length > max_length:
@@ -70,6 +73,11 @@ def translate(
         writer = Ensemble(members) if members[1:] else members[0]
         given = {name: value for name, value in asked.items() if value is not None}
         translator = Translator(writer, replace(writer.decoding, **given), truncate)  # type: ignore[arg-type]
+        if trace or neighbors is not None:
+            from gentool.commands.tracing import open_tracer
+
+            tracer = open_tracer(writer, members[0], translator.how, neighbors)
+            translator = replace(translator, tracer=tracer)
         return translator.score_targets if score_target else translator.translate
 
     results = map_batches(records, lambda batch: load()(batch), size=BATCH, on_error=on_error)

@@ -1,7 +1,7 @@
 """A writer's work on records: their parts go through the search together, and are joined again."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import islice, zip_longest
 from typing import Any
@@ -29,17 +29,29 @@ class Translator:
     writer: Writer[Any]
     how: Decoding
     truncate: bool = False
+    tracer: Callable[[Sequence[Request], Sequence[Output]], list[Record]] | None = None
 
     def translate(self, records: Sequence[Record]) -> list[Record | RecordError]:
         """Each record with its `output` and `score`."""
         works = [attempt(self.plan, record) for record in records]
         found = iter(write(self.writer, _requests(works), self.how))
-        return [
-            attempt(self.joined, work, list(islice(found, len(work.requests))))
-            if isinstance(work, Work)
-            else work
-            for work in works
-        ]
+        results: list[Record | RecordError] = []
+        written: list[tuple[Record, Request, Output]] = []
+        for work in works:
+            if isinstance(work, RecordError):
+                results.append(work)
+                continue
+            parts = list(islice(found, len(work.requests)))
+            results.append(result := attempt(self.joined, work, parts))
+            if self.tracer and not isinstance(result, RecordError):
+                result["trace"] = []
+                pairs = zip(work.requests, parts, strict=True)
+                written += [(result, request, best) for request, (best, *_) in pairs]
+        if self.tracer and written:
+            owners, requests, outputs = zip(*written, strict=True)
+            for owner, part in zip(owners, self.tracer(requests, outputs), strict=True):
+                owner["trace"].append(part)
+        return results
 
     def score_targets(self, records: Sequence[Record]) -> list[Record | RecordError]:
         """Each record with the `score`, `log_likelihood` and `perplexity` of its `target`."""

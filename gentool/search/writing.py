@@ -26,6 +26,7 @@ class Output(NamedTuple):
     tokens: list[int]  # less the end token
     score: float
     truncated: bool  # it was stopped at the limit of length
+    search: tuple[Sequence[Expansion], int] = ((), 0)  # its batch's history, and its place there
 
 
 class Likelihood(NamedTuple):
@@ -38,11 +39,18 @@ def write(writer: Writer[Any], requests: Sequence[Request], how: Decoding) -> li
     """For each request, up to `n_best` different texts, best first."""
     outputs: list[list[Output]] = [[] for _ in requests]
     for places in batches([writer.size(each.source) for each in requests], writer, how.beam):
-        found = search(writer, [requests[place] for place in places], how)
-        for place, hypotheses in zip(places, found, strict=True):
+        history: list[Expansion] = []
+        found = search(writer, [requests[place] for place in places], how, history)
+        for owner, (place, hypotheses) in enumerate(zip(places, found, strict=True)):
             request, limit = requests[place], limit_of(writer, requests[place], how)
             outputs[place] = [
-                Output(writer.decode(said, request.source), said, score, len(said) >= limit)
+                Output(
+                    writer.decode(said, request.source),
+                    said,
+                    score,
+                    len(said) >= limit,
+                    (history, owner),
+                )
                 for (*said, _), score, _ in hypotheses
             ]
     _respell(writer, requests, outputs, how)

@@ -85,6 +85,14 @@ class Codec(ABC, Generic[Item]):
     @abstractmethod
     def decode(self, tokens: Sequence[int], source: Source) -> str: ...
 
+    def decode_opening(self, tokens: Sequence[int], source: Source) -> str:
+        """As `Inspector.decode_opening`."""
+        return self.decode(tokens, source)
+
+    @abstractmethod
+    def layout(self, source: Source) -> Record:
+        """As `Inspector.layout`: what each position of the source is, for a trace."""
+
     @abstractmethod
     def make_encoder(self, architecture: Architecture) -> SourceEncoder: ...
 

@@ -90,6 +90,12 @@ class TableCodec(VerbalCodec[Table]):
         notes = {key: note for key, note in notes.items() if note}
         return Reading([source], notes=notes, record=with_table(record))
 
+    def layout(self, source: Source) -> Record:
+        layout = super().layout(source)
+        for token, field in zip(layout["source"], source.arrays["fields"][:-1], strict=False):
+            token["field"] = self.document["fields"][field - 1]
+        return layout
+
     def make_encoder(self, architecture: Architecture) -> SourceEncoder:
         tokens = None if self.copies else len(self.source)
         return TokenEncoder(architecture, tokens, fields=len(self.fields) + 1)

@@ -4,10 +4,13 @@ import random
 from abc import abstractmethod
 from collections.abc import Collection, Iterable, Sequence
 from copy import copy
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
 
+from gentool.records import Record
+from gentool.search.inspection import pieces
 from gentool.seq2seq.codecs.codec import Codec, Item, Pair, Source
 from gentool.seq2seq.codecs.spelling import Position, Spelling, words_in
 from gentool.seq2seq.networks.encoders import SourceEncoder, TokenEncoder
@@ -86,6 +89,12 @@ class VerbalCodec(Codec[Item]):
         if self.copies:
             return self.spelling.decode(tokens, source.words)
         return self.target.decode(tokens)
+
+    def layout(self, source: Source) -> Record:
+        tokens = source.arrays["source"][:-1, 0].tolist()
+        own = partial(self.decode, source=source) if self.copies else self.source.decode
+        texts = ({"text": text} for text in pieces(tokens, own))
+        return {"source": [*texts, {"text": "", "end": True}]}
 
     def make_encoder(self, architecture: Architecture) -> SourceEncoder:
         return TokenEncoder(architecture, None if self.copies else len(self.source))
