@@ -90,9 +90,9 @@ class Seq2SeqWriter:
         return source.size
 
     def begin(self, sources: Sequence[Source], search: Search) -> tuple[Stepper[Any], Any]:
-        if search.covered and self.network.architecture.arch == "rnn":
-            if not self.network.readout.pointer:
-                raise GentoolError("the model has no attention; leave out --coverage-penalty")
+        attends = self.network.architecture.arch != "rnn" or self.network.readout.pointer
+        if search.covered and not attends:
+            raise GentoolError("the model has no attention; leave out --coverage-penalty")
         memory = self.network.remember(collate([each.arrays for each in sources], self.device))
         stepper = NetworkStepper(self.network, self.output, self.expert)
         state = stepper.first_state(memory, search.covered)

@@ -30,9 +30,9 @@ def _hidden_matrices(model: nn.Module) -> Iterable[Tensor]:
     for module in model.modules():
         if isinstance(module, nn.Linear | nn.RNNBase | nn.Conv1d | nn.Conv2d):
             for weight in module.parameters(recurse=False):
-                if weight.dim() > 1 and weight not in embeddings:
-                    if min(weight.flatten(1).shape) >= MIN_SIDE:
-                        yield weight
+                is_wide = weight.dim() > 1 and min(weight.flatten(1).shape) >= MIN_SIDE
+                if is_wide and weight not in embeddings:
+                    yield weight
 
 
 class Muon(Optimizer):

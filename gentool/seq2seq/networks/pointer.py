@@ -41,7 +41,7 @@ class Pointer(nn.Module):
         return 2 * softplus(self.avoid(states).float())
 
     def weigh_text(self, scores: Tensor, states: Tensor) -> tuple[Tensor, Tensor]:
-        """A whole text's scores, less what each step's earlier attention takes, and their softmax."""
+        """A whole text's scores, less what earlier attention takes, and their softmax."""
         if not self.avoid:
             return scores, scores.softmax(-1)
         covered = torch.zeros_like(scores[:, 0])
