@@ -93,7 +93,16 @@ def _tasks(
         return -log_likelihood(model.hsmm(batch, history)).sum() / lengths_of(batch.tokens).sum()
 
     train, valid = (batches(part, lambda e: len(e.tokens)) for part in (examples, held_out))
-    words = Task("Learning words", model.hsmm, word_loss, train, valid, 8e-3, weight_decay=0.05)
+    words = Task(
+        "Learning words",
+        model.hsmm,
+        word_loss,
+        train,
+        valid,
+        learning_rate=8e-3,
+        weight_decay=0.05,
+        replayable=True,
+    )
     states = replace(
         words,
         name="Learning states",

@@ -37,7 +37,7 @@ class TorchRanks(Ranks):
 
     def parallel(self, module: nn.Module) -> nn.Module:
         # A loss may leave parameters out: a stage's, or those that a batch has no use for.
-        return DistributedDataParallel(module, find_unused_parameters=True, broadcast_buffers=False)
+        return DistributedDataParallel(module, find_unused_parameters=True)
 
 
 @contextmanager

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext
-from functools import cache
-from typing import Any, Generic, TypeVar
+from functools import cache, partial
+from typing import Any, Generic
 
 import torch
 from torch import Tensor, nn
@@ -13,8 +13,7 @@ from gentool.nn.device import mixed_precision
 from gentool.records import GentoolError, notify
 from gentool.records.errors import is_out_of_memory
 from gentool.training.ranks import Ranks
-
-Batch = TypeVar("Batch")
+from gentool.training.task import Batch
 
 _ADVICE = "use a smaller batch with --accumulate, a smaller model, or more memory"
 
@@ -24,7 +23,9 @@ class _Objective(nn.Module):
 
     def __init__(self, model: nn.Module, loss: Callable[[Any], Tensor]) -> None:
         super().__init__()
-        self.model, self.loss = model, lambda batch: loss(batch)
+        # No buffers, whose exchange at each call would hang if one rank had to repeat a step.
+        self.weights = nn.ParameterList(model.parameters())
+        self.loss = partial(loss)  # which may be a module
         self.device = next(model.parameters()).device
 
     def forward(self, batch: Any) -> Tensor:
@@ -35,6 +36,7 @@ class _Objective(nn.Module):
 class Gradients(Generic[Batch]):
     def __init__(self, model: nn.Module, loss: Callable[[Batch], Tensor], ranks: Ranks) -> None:
         self._objective = ranks.parallel(_Objective(model, loss))
+        self._parameters = list(model.parameters())
         self._is_reducing = False
         self._notify_once = cache(notify)
 
@@ -43,12 +45,16 @@ class Gradients(Generic[Batch]):
         parts = [(batch, seed, 1 / len(batches)) for batch, seed in batches]
         while True:
             try:
-                losses = [self._add(*part, is_last=part is parts[-1]) for part in parts]
+                losses = []
+                for place, (batch, seed, weight) in enumerate(parts, 1):
+                    if seed is not None:
+                        torch.manual_seed(seed)
+                    losses.append(self._add(batch, weight, is_last=place == len(parts)))
                 return sum(losses[1:], losses[0])
             except Exception as error:
                 if not is_out_of_memory(error):
                     raise
-            self._objective.zero_grad()
+            self.clear()
             halves = [
                 (half, seed if place == 0 else None, weight * share)
                 for batch, seed, weight in parts
@@ -59,9 +65,11 @@ class Gradients(Generic[Batch]):
             self._notify_once("out of memory, so some batches are taken in parts")
             parts = halves
 
-    def _add(self, batch: Batch, seed: int | None, weight: float, is_last: bool) -> Tensor:
-        if seed is not None:
-            torch.manual_seed(seed)
+    def clear(self) -> None:
+        for parameter in self._parameters:
+            parameter.grad = None
+
+    def _add(self, batch: Batch, weight: float, is_last: bool) -> Tensor:
         objective = self._objective
         is_parallel = isinstance(objective, DistributedDataParallel)
         with objective.no_sync() if is_parallel and not is_last else nullcontext():
