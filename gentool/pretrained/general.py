@@ -55,8 +55,8 @@ class GeneralDecoder:
                 "position_ids": (mask.cumsum(1) - 1).clamp(min=0)[:, -tokens.shape[1] :],
                 "logits_to_keep": 1,
             }
-        output = self.model(**inputs, past_key_values=state.cache, use_cache=True)
-        after = replace(state, cache=output.past_key_values, unread=tokens[:, :0], mask=mask)
+        output = self.model(**inputs, cache=state.cache, use_cache=True)
+        after = replace(state, cache=output.cache, unread=tokens[:, :0], mask=mask)
         return output.logits[:, -1], after
 
     def select(self, state: State, rows: Tensor) -> State:
