@@ -8,8 +8,7 @@ import typer
 from gentool.cli.groups import Input
 from gentool.records import GentoolError
 from gentool.records.files import STDIN
-
-LIMIT = 50_000
+from gentool.view import MAX_RECORDS
 
 
 @dataclass(kw_only=True)
@@ -33,7 +32,7 @@ def view(
     ] = None,
     limit: Annotated[
         int, typer.Option(metavar="N", min=1, help="Show at most the first N records.")
-    ] = LIMIT,
+    ] = MAX_RECORDS,
 ) -> None:
     """Show records as one HTML page, which needs no server or network.
 
@@ -47,7 +46,7 @@ def view(
     from gentool.commands.view import view
 
     paths = source.files or ([] if model and sys.stdin.isatty() else [STDIN])
-    folders = [path for path in paths if Path(path).is_dir()]
+    folders = [path for path in paths if _is_model(path)]
     files = [path for path in paths if path not in folders]
     names = [name for name in (*paths, *(model or ())) if name != STDIN]
     page = view(
@@ -58,3 +57,8 @@ def view(
         on_error=source.on_error,
     )
     sys.stdout.write(page)
+
+
+def _is_model(path: str) -> bool:
+    """One that is still training has only its working folder."""
+    return Path(path).is_dir() or (not Path(path).exists() and Path(f"{path}.partial").is_dir())

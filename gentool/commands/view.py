@@ -4,11 +4,10 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from gentool.records import STOP, GentoolError, OnError, Record, map_each, notify
+from gentool.view import MAX_RECORDS
 from gentool.view.page import render_page
 from gentool.view.report import Report
 from gentool.view.views.training import TRAINING, model_card
-
-LIMIT = 50_000
 
 
 def view(
@@ -16,7 +15,7 @@ def view(
     *,
     models: Iterable[Path | str] = (),
     title: str = "Report",
-    limit: int = LIMIT,
+    limit: int = MAX_RECORDS,
     on_error: OnError = STOP,
 ) -> str:
     """The page. It shows the first `limit` records, and the training of each of `models`."""

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Sequence
 from itertools import accumulate, pairwise
-from os.path import commonprefix
 from typing import Any, NamedTuple, Protocol
 
+from rapidfuzz.distance import Prefix
 from torch import Tensor
 
 from gentool.records import Record
@@ -35,11 +35,11 @@ class Inspector(Protocol):
 def pieces(tokens: Sequence[int], decode: Decode) -> list[str]:
     """Each token's share of the text. A character of several tokens goes to the last of them."""
     text = decode(tokens)
-    agreed = (len(commonprefix([decode(tokens[:end]), text])) for end in range(len(tokens) + 1))
+    agreed = (Prefix.similarity(decode(tokens[:end]), text) for end in range(len(tokens) + 1))
     return [text[start:end] for start, end in pairwise(accumulate(agreed, max))]
 
 
 def next_piece(before: Sequence[int], token: int, decode: Decode) -> str:
     """What `token` would add to the text of the tokens `before` it."""
     text = decode((*before, token))
-    return text[len(commonprefix([decode(before), text])) :]
+    return text[Prefix.similarity(decode(before), text) :]

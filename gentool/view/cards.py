@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, Generic, NamedTuple, TypeVar
 
+from pydantic import BaseModel, TypeAdapter
+
 from gentool.records import Record
 from gentool.records.codec import format_json
 
@@ -12,6 +14,14 @@ Card = dict[str, Any]
 """What the page needs to draw one item. Its `tags` are the filters that find it."""
 Figure = tuple[str, str]
 """A number and its label, for the head of a tab."""
+
+
+class Candidate(BaseModel):
+    output: str
+    score: float | None = None
+
+
+_CANDIDATES = TypeAdapter(list[Candidate])
 
 
 class View(NamedTuple, Generic[Item]):
@@ -59,6 +69,12 @@ def numbers(record: Record) -> dict[str, str]:
 def references(record: Record) -> list[str]:
     target = record.get("target") or []
     return [as_text(each) for each in (target if isinstance(target, list) else [target])]
+
+
+def candidates(record: Record) -> list[Card]:
+    """What `--n-best` added."""
+    listed = record.get("n_best") or record.get("alternatives") or []
+    return [each.model_dump() for each in _CANDIDATES.validate_python(listed)]
 
 
 def flatten(record: Record, path: str = "") -> Iterator[tuple[str, str]]:

@@ -11,6 +11,7 @@ from gentool.view.cards import Card, View, as_text
 from gentool.view.views.answers import ANSWERS
 from gentool.view.views.facts import FACTS
 from gentool.view.views.outputs import OUTPUTS, TRACES
+from gentool.view.views.plans import PLANS
 from gentool.view.views.records import RECORDS
 from gentool.view.views.segments import SEGMENTS
 from gentool.view.views.summaries import SUMMARIES
@@ -19,7 +20,7 @@ from gentool.view.views.templates import TEMPLATES
 MAX_BYTES = 100 * 2**20
 
 # A record goes to every view of the first rank that shows it at all.
-RANKS = ((FACTS, TRACES, SEGMENTS, TEMPLATES, SUMMARIES, ANSWERS), (OUTPUTS,), (RECORDS,))
+RANKS = ((FACTS, TRACES, SEGMENTS, TEMPLATES, PLANS, SUMMARIES, ANSWERS), (OUTPUTS,), (RECORDS,))
 
 
 class Report:

@@ -10,6 +10,7 @@ class Neighbor(BaseModel):
     start: NonNegativeInt
     end: NonNegativeInt
     similarity: float
+    point: tuple[float, float]
 
 
 class Example(BaseModel):
@@ -21,6 +22,8 @@ class Example(BaseModel):
 class Token(BaseModel):
     text: str
     end: bool | None = None
+    entity: str | None = None
+    field: str | None = None
     point: tuple[float, float] | None = None
     neighbors: list[Neighbor] | None = None
 
@@ -34,7 +37,7 @@ class Alternative(BaseModel):
 class Step(Token):
     probability: float
     copied: float | None = Field(None, alias="copy")
-    attention: list[float]
+    attention: list[float] = []
     alternatives: list[Alternative]
 
 

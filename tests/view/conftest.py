@@ -109,7 +109,9 @@ class Samples:
                     {"text": rival, "probability": round(0.99 - probability, 2)},
                 ],
                 "point": [place, place**2],
-                "neighbors": [{"example": 0, "start": 6, "end": 10, "similarity": 0.9}],
+                "neighbors": [
+                    {"example": 0, "start": 6, "end": 10, "similarity": 0.9, "point": [1, 2]}
+                ],
             }
 
         return {
@@ -168,6 +170,7 @@ class Samples:
         makers = (cls.segmented, cls.checked, cls.traced, cls.summarised, cls.answered)
         return [
             *(make(name) | {"id": name, "target": name} for make in makers),
+            {"table": [[name, name, name]], "output": name, "plan": [[[name, name, name]]]},
             {"id": 1, "count": 3, "pattern": "{name} is " + name, "example": name},
             {"table": {name: name}, "output": name, "prefix": name, name: 1},
             {name: name, "bleu": 12.5},

@@ -17,7 +17,7 @@ def tabs_of(page):
 def test_every_view_draws_within_the_screen(open_page, samples, formula, training, width, scheme):
     records = [*samples.all("Aromi" * 30), formula]
     page = open_page(records, models=[training], width=width, scheme=scheme)
-    assert page.get_by_role("tab").count() == 9
+    assert page.get_by_role("tab").count() == 10
     for panel in tabs_of(page):
         expect(panel.locator(".card").first).to_be_visible()
         assert page.evaluate("document.documentElement.scrollWidth") <= width

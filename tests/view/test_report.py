@@ -111,7 +111,7 @@ def test_the_template_commands_feed_the_page(gentool):
 def test_files_and_folders_from_the_shell(gentool, tmp_path, training):
     (file := tmp_path / "<b>.jsonl").write_text('{"n": 12.50}\nplain\n{"n": 3}\n')
     assert f"{file}:2: 'plain' is plain text" in gentool("view", file, status=1).stderr
-    result = gentool("view", file, f"{training}.partial", "--on-error", "keep", "--limit", 2)
+    result = gentool("view", file, training, "--on-error", "keep", "--limit", 2)
     tabs = tabs_in(result.stdout)
     assert [card["numbers"] for card in tabs["records"]] == [[["n", "12.50"]], []]
     assert tabs["records"][1]["tags"] == ["failed"]

@@ -58,6 +58,14 @@ def test_pointing_finds_a_cell_deep_in_a_large_table(open_page):
     expect(page.locator("td.lit")).to_be_in_viewport()
 
 
+def test_a_planned_sentence_lights_its_cells(open_page):
+    table = [["Ann", "PTS", "12"], ["Ann", "AST", "3"], ["Bob", "PTS", "9"]]
+    plan = [table[2:], table[:2]]
+    page = open_page([{"table": table, "plan": plan, "output": "Bob had 9. Ann had 12 and 3."}])
+    page.locator("li", has_text="Ann had").hover()
+    expect(page.locator("tr.lit .value")).to_have_text(["12", "3"])
+
+
 def test_a_trace_follows_the_token_that_is_pointed_at(open_page, samples):
     page = open_page([samples.traced()])
     attended, choices = page.locator(".attended .bar"), page.locator(".choices .bar")

@@ -5,7 +5,17 @@ from typing import Any
 from pydantic import BaseModel
 
 from gentool.records import Record
-from gentool.view.cards import Card, Figure, View, as_text, count_tags, figure, references, tags
+from gentool.view.cards import (
+    Card,
+    Figure,
+    View,
+    as_text,
+    candidates,
+    count_tags,
+    figure,
+    references,
+    tags,
+)
 from gentool.view.marks import Span, cut
 
 
@@ -17,7 +27,7 @@ class Passage(BaseModel):
 
 class Answered(BaseModel):
     question: str
-    passages: list[Passage] = []
+    passages: list[Passage | str] = []
     context: str | None = None
     source: Any = None
     output: str | None = None
@@ -30,7 +40,7 @@ def _card(record: Record) -> Card | None:
     if "question" not in record or not ("passages" in record or "start" in record):
         return None
     answer = Answered.model_validate(record)
-    passages = list(answer.passages)
+    passages = [Passage(text=each) if isinstance(each, str) else each for each in answer.passages]
     if answer.context and all(passage.text != answer.context for passage in passages):
         passages.insert(0, Passage(text=answer.context, source=answer.source))
     spans = [Span.model_validate(record)] if answer.output and answer.start is not None else []
@@ -46,6 +56,7 @@ def _card(record: Record) -> Card | None:
             }
             for passage in passages
         ],
+        "candidates": candidates(record),
         "references": references(record),
         "tags": tags(
             {

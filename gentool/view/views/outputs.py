@@ -6,7 +6,18 @@ from pydantic import BaseModel
 
 from gentool.records import Record
 from gentool.records.codec import format_json
-from gentool.view.cards import Card, Figure, View, count_tags, figure, numbers, references, tags
+from gentool.view.cards import (
+    Candidate,
+    Card,
+    Figure,
+    View,
+    candidates,
+    count_tags,
+    figure,
+    numbers,
+    references,
+    tags,
+)
 from gentool.view.marks import differences
 from gentool.view.tables import Cells
 from gentool.view.trace import Part
@@ -16,18 +27,12 @@ MAX_RUNS = 6  # side by side; further runs of the input begin another card
 UNSURE = 0.2
 
 
-class Candidate(BaseModel):
-    output: str
-    score: float | None = None
-
-
 class Written(Candidate):
     text: str | None = None
     question: str | None = None
     context: str | None = None
     image: str | None = None
     prefix: str | None = None
-    alternatives: list[Candidate] = []
 
 
 class Traced(BaseModel):
@@ -51,7 +56,7 @@ def _card(record: Record) -> Card | None:
             "prefix": written.prefix,
             "score": written.score,
             "numbers": list(numbers(record).items()),
-            "alternatives": [each.model_dump() for each in written.alternatives],
+            "candidates": candidates(record),
         },
         "tags": tags({"truncated": record.get("truncated"), "empty": not written.output}),
     }
@@ -68,13 +73,23 @@ def _traced_card(record: Record) -> Card | None:
         return None
     parts = Traced.model_validate(record).trace
     lowest = min((step.probability for part in parts for step in part.steps), default=1.0)
-    card["run"] |= {
-        "trace": [part.model_dump(by_alias=True, exclude_none=True) for part in parts],
-        "lowest": lowest,
-        "again": format_json({k: record[k] for k in ("id", *SOURCE_KEYS, "target") if k in record}),
-    }
+    trace = [
+        part.model_dump(by_alias=True, exclude_none=True) | {"again": _again(record, part, place)}
+        for place, part in enumerate(parts)
+    ]
+    card["run"] |= {"trace": trace, "lowest": lowest}
     card["tags"] += tags({f"a token under {UNSURE:.0%}": lowest < UNSURE})
     return card
+
+
+def _again(record: Record, part: Part, place: int) -> str | None:
+    """The record that repeats one part's search. A `prefix` steers only the first of a text."""
+    if place > 0:
+        text = "".join(token.text for token in part.source)
+        return format_json({"text": text}) if text else None
+    return format_json(
+        {key: record[key] for key in ("id", *SOURCE_KEYS, "target") if key in record}
+    )
 
 
 def _side_by_side(cards: list[Card]) -> list[Card]:

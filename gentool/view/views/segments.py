@@ -1,9 +1,11 @@
 """Texts cut into segments, from `generate` and `segment-hsmm`."""
 
+from functools import cached_property
+
 from pydantic import BaseModel
 
 from gentool.records import Record
-from gentool.view.cards import Card, Figure, View, count_tags, figure, tags
+from gentool.view.cards import Card, Figure, View, candidates, count_tags, figure, tags
 from gentool.view.tables import CellName, Cells
 
 
@@ -18,7 +20,7 @@ class Segmented(BaseModel):
     template: int | str | None = None
     omitted: list[CellName] | None = None
 
-    @property
+    @cached_property
     def wording(self) -> list[tuple[str, str | None]]:
         """The text with a slot in place of each value: (words, None) or ("", field)."""
         parts: list[tuple[str, str | None]] = []
@@ -56,6 +58,7 @@ def _card(record: Record) -> Card | None:
         "table": cells.to_json(omitted=omitted),
         "template": text.template if isinstance(text.template, int) else None,
         "family": text.family,
+        "candidates": candidates(record),
         "tags": tags({"omits a field": omitted, "bent": record.get("bent") is True}),
     }
 

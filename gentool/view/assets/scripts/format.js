@@ -5,7 +5,11 @@ export const whole = (number) => number.toLocaleString("en");
 export const counted = (count, noun) => `${whole(count)} ${noun}${count === 1 ? "" : "s"}`;
 
 export const brief = (number) =>
-  number.toLocaleString("en", { maximumSignificantDigits: 3, roundingPriority: "morePrecision", maximumFractionDigits: 0 });
+  number.toLocaleString("en", {
+    maximumSignificantDigits: 3,
+    roundingPriority: "morePrecision",
+    maximumFractionDigits: 0,
+  });
 
 /** Never rounds to 0% or 100% what is not. */
 export function percent(share) {

@@ -5,6 +5,7 @@ import { Panel } from "page/panel.js";
 import { answers } from "views/answers.js";
 import { facts } from "views/facts.js";
 import { outputs } from "views/outputs.js";
+import { plans } from "views/plans.js";
 import { records } from "views/records.js";
 import { segments } from "views/segments.js";
 import { summaries } from "views/summaries.js";
@@ -12,7 +13,18 @@ import { templates } from "views/templates.js";
 import { traces } from "views/traces.js";
 import { training } from "views/training.js";
 
-const VIEWS = { answers, facts, outputs, records, segments, summaries, templates, traces, training };
+const VIEWS = {
+  answers,
+  facts,
+  outputs,
+  plans,
+  records,
+  segments,
+  summaries,
+  templates,
+  traces,
+  training,
+};
 
 const tabs = JSON.parse(document.getElementById("data").textContent);
 const panels = tabs.map((tab) => new Panel(tab, VIEWS[tab.name]));

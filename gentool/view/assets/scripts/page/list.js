@@ -41,7 +41,9 @@ export class LazyList {
   firstInSight() {
     const top = parseFloat(getComputedStyle(document.documentElement).scrollPaddingTop);
     const inSight = (element) => element.getBoundingClientRect().bottom > top;
-    return [...(this.#fill([...this.element.children].find(inSight))?.children ?? [])].find(inSight);
+    return [...(this.#fill([...this.element.children].find(inSight))?.children ?? [])].find(
+      inSight,
+    );
   }
 
   #fill(chunk) {

@@ -34,7 +34,11 @@ export class Panel {
   /** Shows only the cards that pass `test`, until its button is pressed. */
   narrow(label, test) {
     this.clear();
-    const chip = h("button.chip.temporary", { dir: "auto", onclick: () => this.#toggle(chip) }, label);
+    const chip = h(
+      "button.chip.temporary",
+      { dir: "auto", onclick: () => this.#toggle(chip) },
+      label,
+    );
     this.chips.prepend(chip);
     this.#toggle(chip, test);
   }
@@ -57,7 +61,10 @@ export class Panel {
       dir: "auto",
       oninput: () => this.#update(),
     });
-    this.chips = h("div.chips", filters.map(([tag, count]) => this.#chip(tag, count)));
+    this.chips = h(
+      "div.chips",
+      filters.map(([tag, count]) => this.#chip(tag, count)),
+    );
     this.order = h(
       "select",
       { "aria-label": "Order", onchange: () => this.#update() },
@@ -67,7 +74,10 @@ export class Panel {
     this.element.append(
       h(
         "header.overview",
-        h("div.figures", figures.map(([number, label]) => h("p", h("b", number), " ", label))),
+        h(
+          "div.figures",
+          figures.map(([number, label]) => h("p", h("b", number), " ", label)),
+        ),
         h("p.hint", hint),
       ),
       h("div.toolbar", this.search, this.chips, this.status, this.order.length > 0 && this.order),

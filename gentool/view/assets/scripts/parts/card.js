@@ -1,6 +1,7 @@
 // The frame of a card, and small parts that several views use.
 
 import { h } from "dom.js";
+import { brief } from "format.js";
 
 /** `notes` go in the heading, after the record's number and id. */
 export function frame(card, notes, ...body) {
@@ -20,6 +21,17 @@ export const labelled = (label, ...content) => h("div.labelled", h("h3", label),
 export const prose = (...content) => h("p.prose", { dir: "auto" }, content);
 
 export const meter = (share) => h("span.meter", { "--share": share });
+
+export function candidates(outputs) {
+  const item = ({ output, score }) =>
+    h(
+      "li",
+      output ? h("bdi", output) : h("span.absent", "Empty"),
+      " ",
+      score !== null && note("score", brief(score)),
+    );
+  return outputs.length > 1 && labelled("Best outputs", h("ol.candidates", outputs.map(item)));
+}
 
 export function references(texts) {
   if (!texts.length) return null;

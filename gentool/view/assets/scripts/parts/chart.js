@@ -23,7 +23,10 @@ export function drawChart(train, valid) {
     const crosshair = svg("line.crosshair", { y1: MARGIN.top, y2: HEIGHT - MARGIN.bottom });
     const show = (step) => {
       crosshair.setAttribute("transform", `translate(${x.place(step)})`);
-      readout.replaceChildren(h("span", "step ", h("b", whole(step))), ...values(train, valid, step));
+      readout.replaceChildren(
+        h("span", "step ", h("b", whole(step))),
+        ...values(train, valid, step),
+      );
     };
     const dots = line(valid).map(([cx, cy], at) =>
       spot(svg("circle", { cx, cy, r: 3.5 }), () => show(valid[at][0])),

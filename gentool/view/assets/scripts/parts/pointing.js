@@ -23,7 +23,12 @@ export function link(phrases, partners) {
     if (others.length) reveal(others[0]);
   };
   phrases.forEach((phrase, at) => (at ? hover : spot)(phrase, enter(partners), () => light(false)));
-  for (const partner of partners) hover(partner, () => light(true), () => light(false));
+  for (const partner of partners)
+    hover(
+      partner,
+      () => light(true),
+      () => light(false),
+    );
 }
 
 /** Scrolls the box around `element`, and never the page, to bring it into view. */

@@ -14,14 +14,17 @@ export const runWords = ({ source, runs, references }) => [
   references,
 ];
 
-export const runNotes = (run) =>
-  run.numbers.map(([key, value]) => note(key, brief(Number(value))));
+export const runNotes = (run) => run.numbers.map(([key, value]) => note(key, brief(Number(value))));
 
 export function drawSource({ texts, table, image }) {
   const parts = [
     image && drawPicture(image),
     table && drawTable(table).element,
-    texts.length > 0 && h("div.source-text.scroller", texts.map((text) => prose(text))),
+    texts.length > 0 &&
+      h(
+        "div.source-text.scroller",
+        texts.map((text) => prose(text)),
+      ),
   ];
   return parts.some(Boolean) && labelled("Source", parts);
 }
@@ -29,7 +32,12 @@ export function drawSource({ texts, table, image }) {
 export function drawPicture({ path, url, size, problem }, overlay) {
   if (problem) return h("p.error", { dir: "auto" }, problem);
   const [width, height] = size;
-  const sheet = h("div.sheet", { "--width": width }, h("img", { src: url, alt: path, width, height }), overlay);
+  const sheet = h(
+    "div.sheet",
+    { "--width": width },
+    h("img", { src: url, alt: path, width, height }),
+    overlay,
+  );
   return h("figure.picture", sheet, h("figcaption", h("bdi", path)));
 }
 
@@ -43,9 +51,3 @@ export const runColumn = (run) => [
   drawOutput(run),
   run.prefix && h("p.forced", "prefix ", h("q", { dir: "auto" }, run.prefix)),
 ];
-
-export function drawCandidates({ alternatives }) {
-  const item = ({ output, score }) =>
-    h("li", h("bdi", output), " ", score !== null && note("score", brief(score)));
-  return alternatives.length > 1 && labelled("Best outputs", h("ol.candidates", alternatives.map(item)));
-}

@@ -17,7 +17,10 @@ export function drawTable({ cells, states }) {
   const tables = asGrid
     ? groupsOfEntities(cells).map((group) => grid(group, elements))
     : h("table.rows", h("tbody", elements));
-  return { element: h(`div.table.scroller.${asGrid ? "grids" : "list-of-cells"}`, tables), cells: elements };
+  return {
+    element: h(`div.table.scroller.${asGrid ? "grids" : "list-of-cells"}`, tables),
+    cells: elements,
+  };
 }
 
 function row([entity, field, value], place, cells) {

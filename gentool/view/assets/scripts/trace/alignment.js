@@ -3,19 +3,24 @@
 import { h, onWidth, svg } from "dom.js";
 import { percent } from "format.js";
 import { reveal } from "parts/pointing.js";
-import { drawPicture } from "parts/runs.js";
+import { drawPicture, drawSource } from "parts/runs.js";
 import { otherSide, weightsAt } from "trace/cursor.js";
-import { tokenLine } from "trace/tokens.js";
+import { tokenLine, tokenTable } from "trace/tokens.js";
 
 const HEIGHT = 84;
 const FAINTEST = 0.04; // a lighter weight gets no ribbon
 const THICKEST = 11;
 
-export function drawAlignment(part, { image }, cursor) {
-  const lines = { source: tokenLine(part.source), steps: tokenLine(part.steps) };
-  for (const [side, { elements }] of Object.entries(lines)) {
-    elements.forEach((element, at) => cursor.attachStop(element, { side, at }));
-  }
+export function drawAlignment(part, source, cursor) {
+  const hasEntities = part.source.some((token) => token.entity !== undefined);
+  const lines = {
+    source: (hasEntities ? tokenTable : tokenLine)(part.source),
+    steps: tokenLine(part.steps),
+  };
+  lines.source.elements.forEach((element, at) =>
+    cursor.attachStop(element, { side: "source", at }),
+  );
+  lines.steps.elements.forEach((element, at) => cursor.attachStop(element, { side: "steps", at }));
   part.steps.forEach(({ probability, copy }, at) => {
     const element = lines.steps.elements[at];
     element.style.setProperty("--probability", probability);
@@ -24,10 +29,14 @@ export function drawAlignment(part, { image }, cursor) {
   });
   cursor.follow((position) => shade(part, lines, position));
 
-  const above = part.grid
-    ? image && drawPicture(image, drawHeat(part, image, cursor))
-    : [h("div.source-text.scroller", lines.source.line), drawRibbons(part, lines, cursor)];
-  return h("div.alignment", above, h("div.output-text", lines.steps.line));
+  const above = () => {
+    if (part.grid && source.image)
+      return drawPicture(source.image, drawHeat(part, source.image, cursor));
+    if (!part.source.length) return [drawSource(source), h("div.ribbon-holder.unused")];
+    if (hasEntities) return [lines.source.line, h("div.ribbon-holder.unused")];
+    return [h("div.source-text.scroller", lines.source.line), drawRibbons(part, lines, cursor)];
+  };
+  return h("div.alignment", above(), h("div.output-text", lines.steps.line));
 }
 
 function shade(part, lines, position) {
@@ -52,7 +61,8 @@ function drawRibbons(part, lines, cursor) {
   let ribbons = [];
   let position;
   const light = () => {
-    for (const [path, ends] of ribbons) path.classList.toggle("lit", ends[position.side] === position.at);
+    for (const [path, ends] of ribbons)
+      path.classList.toggle("lit", ends[position.side] === position.at);
   };
   cursor.follow((moved) => {
     position = moved;
@@ -88,7 +98,11 @@ function ribbonsOf({ attention }, step, from, to) {
 /** Over an image, a tint for each patch, and a frame around the heaviest. */
 function drawHeat(part, { size }, cursor) {
   if (!size) return null;
-  const { rows, columns, box: [left, top, right, bottom] } = part.grid;
+  const {
+    rows,
+    columns,
+    box: [left, top, right, bottom],
+  } = part.grid;
   const [width, height] = [(right - left) / columns, (bottom - top) / rows];
   const canvas = svg("svg.heat", { viewBox: `0 0 ${size.join(" ")}`, "aria-hidden": true });
   cursor.follow((position) => {

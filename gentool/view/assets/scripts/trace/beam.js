@@ -4,7 +4,12 @@ import { h, onWidth, svg } from "dom.js";
 import { hover, reveal } from "parts/pointing.js";
 import { tokenLabel } from "trace/tokens.js";
 
-const FATES = { chosen: "the output", extended: "kept for a while", finished: "finished, and lost", pruned: "pruned" };
+const FATES = {
+  chosen: "the output",
+  extended: "kept for a while",
+  finished: "finished, and lost",
+  pruned: "pruned",
+};
 
 export function drawBeam({ beam, steps }, cursor, whatIf) {
   const depths = [];
@@ -14,18 +19,28 @@ export function drawBeam({ beam, steps }, cursor, whatIf) {
   const edges = beam.map(({ fate }) => svg(`path.${fate}`));
   const nodes = beam.map((branch, at) => {
     const label = [tokenLabel(branch, depths[at] === 0), h("small", branch.score.toFixed(1))];
-    const node = h(`button.branch.${branch.fate}`, { title: FATES[branch.fate], tabindex: -1 }, label);
+    const node = h(
+      `button.branch.${branch.fate}`,
+      { title: FATES[branch.fate], tabindex: -1 },
+      label,
+    );
     if (branch.fate === "chosen") {
-      return depths[at] < steps.length ? cursor.attach(node, { side: "steps", at: depths[at] }) : node;
+      return depths[at] < steps.length
+        ? cursor.attach(node, { side: "steps", at: depths[at] })
+        : node;
     }
     const light = (on) => () => {
-      for (const place of pathTo(at)) [nodes[place], edges[place]].forEach((e) => e.classList.toggle("lit", on));
+      for (const place of pathTo(at))
+        [nodes[place], edges[place]].forEach((e) => e.classList.toggle("lit", on));
     };
-    node.addEventListener("click", () => whatIf.offer(pathTo(at).map((place) => beam[place])));
+    if (whatIf.allows(branch))
+      node.onclick = () => whatIf.offer(pathTo(at).map((place) => beam[place]));
     return hover(node, light(true), light(false));
   });
 
-  const columns = [...Map.groupBy(nodes, (_, at) => depths[at]).values()].map((some) => h("div.step", some));
+  const columns = [...Map.groupBy(nodes, (_, at) => depths[at]).values()].map((some) =>
+    h("div.step", some),
+  );
   const tree = h("div.tree", svg("svg", { "aria-hidden": true }, edges), columns);
   let current;
   cursor.follow(({ side, at }) => {
@@ -34,12 +49,24 @@ export function drawBeam({ beam, steps }, cursor, whatIf) {
     if (current && !tree.matches(":hover")) reveal(current);
   });
   onWidth(tree, () => {
-    beam.forEach(({ parent }, at) => parent !== undefined && edges[at].setAttribute("d", curve(nodes[parent], nodes[at])));
+    beam.forEach(
+      ({ parent }, at) =>
+        parent !== undefined && edges[at].setAttribute("d", curve(nodes[parent], nodes[at])),
+    );
     if (current) reveal(current);
   });
 
-  const legend = Object.entries(FATES).map(([fate, meaning]) => h(`span.branch.${fate}`, h("bdi", meaning)));
-  return [h("div.beam.scroller", tree), h("p.legend", legend, h("span", "Numbers are log-probabilities so far. Press a branch to try it."))];
+  const legend = Object.entries(FATES).map(([fate, meaning]) =>
+    h(`span.branch.${fate}`, h("bdi", meaning)),
+  );
+  return [
+    h("div.beam.scroller", tree),
+    h(
+      "p.legend",
+      legend,
+      h("span", "Numbers are log-probabilities so far. Press a branch to try it."),
+    ),
+  ];
 }
 
 function curve(from, to) {

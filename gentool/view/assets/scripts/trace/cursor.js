@@ -21,13 +21,20 @@ export class Cursor {
   /** Lets `element` move the cursor to `position`. */
   attach(element, position) {
     element.addEventListener("click", () => this.#move((this.rest = position)));
-    return hover(element, () => this.#move(position), () => this.#move(this.rest));
+    return hover(
+      element,
+      () => this.#move(position),
+      () => this.#move(this.rest),
+    );
   }
 
   /** The same, and the arrow keys stop at it. */
   attachStop(element, position) {
     element.addEventListener("focus", () => this.#move((this.rest = position)));
-    return this.attach(spot(element, () => {}), position);
+    return this.attach(
+      spot(element, () => {}),
+      position,
+    );
   }
 
   #move(position) {

@@ -24,10 +24,15 @@ const bar = (label, share) => [label, meter(share), h("span.share", percent(shar
 function alternatives({ steps }, at, whatIf) {
   const step = steps[at];
   const before = steps.slice(0, at);
-  const rows = step.alternatives.map((token) => {
+  const isTaken = (token) => token.text === step.text && token.end === step.end;
+  // A forced token may be none of the likeliest.
+  const tokens = step.alternatives.some(isTaken)
+    ? step.alternatives
+    : [...step.alternatives.slice(0, -1), step];
+  const rows = tokens.map((token) => {
     const row = bar(tokenLabel(token, at === 0), token.probability);
-    if (token.text === step.text && token.end === step.end) return h("div.bar.taken", row);
-    if (token.end) return h("div.bar", row);
+    if (isTaken(token)) return h("div.bar.taken", row);
+    if (!whatIf.allows(token)) return h("div.bar", row);
     const onclick = () => whatIf.offer([...before, token]);
     return h("button.bar", { onclick, title: "What if it had been this?" }, row);
   });
@@ -40,10 +45,15 @@ function heaviest(part, position) {
   const rows = ranked
     .slice(0, HEAVIEST)
     .map(([at, weight]) => h("div.bar", bar(tokenLabel(tokens[at], at === 0), weight)));
-  return rows.length ? labelled(position.side === "steps" ? "Attends to" : "Attended by", rows) : "";
+  return rows.length
+    ? labelled(position.side === "steps" ? "Attends to" : "Attended by", rows)
+    : "";
 }
 
 function copyGate({ copy }) {
-  const rows = [h("div.bar.copied", bar(h("span", "copy"), copy)), h("div.bar", bar(h("span", "generate"), 1 - copy))];
+  const rows = [
+    h("div.bar.copied", bar(h("span", "copy"), copy)),
+    h("div.bar", bar(h("span", "generate"), 1 - copy)),
+  ];
   return labelled("Copying", rows);
 }

@@ -11,7 +11,11 @@ export function drawMatrix({ source, steps }, cursor) {
   const [width, height] = [source.length * SIDE, steps.length * SIDE];
   const centre = (at) => (at + 0.5) * SIDE;
   const columns = source.map((token, at) => {
-    const label = svg("text", { transform: `translate(${centre(at)} -8) rotate(-45)` }, spelling(token));
+    const label = svg(
+      "text",
+      { transform: `translate(${centre(at)} -8) rotate(-45)` },
+      spelling(token),
+    );
     const band = svg("rect.band", { x: at * SIDE, width: SIDE, height });
     return cursor.attach(svg("g.column", band, label), { side: "source", at });
   });
@@ -32,5 +36,8 @@ export function drawMatrix({ source, steps }, cursor) {
   const { left, top, right } = MARGIN;
   const size = { width: left + width + right, height: top + height };
   const plot = svg("g", { transform: `translate(${left} ${top})` }, columns, rows);
-  return h("div.matrix.scroller", svg("svg", { ...size, role: "img", "aria-label": "Attention" }, plot));
+  return h(
+    "div.matrix.scroller",
+    svg("svg", { ...size, role: "img", "aria-label": "Attention" }, plot),
+  );
 }

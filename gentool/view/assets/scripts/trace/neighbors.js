@@ -18,14 +18,21 @@ export function drawNeighbors(part, cursor) {
     if (plot.firstChild !== path.element) plot.replaceChildren(path.element);
     path.points.forEach((point, place) => point.classList.toggle("lit", place === at));
     const token = part[side][at];
-    const items = (token.neighbors ?? []).map((neighbor) => drawExample(neighbor, part, SIDES[side]));
-    list.replaceChildren(labelled(["Nearest in training to ", tokenLabel(token, true)], h("ol.examples-near", items)));
+    const items = (token.neighbors ?? []).map((neighbor) =>
+      drawExample(neighbor, part, SIDES[side]),
+    );
+    list.replaceChildren(
+      labelled(["Nearest in training to ", tokenLabel(token, true)], h("ol.examples-near", items)),
+    );
   });
   return h("div.neighbors", plot, list);
 }
 
 function drawPath(tokens, side, cursor) {
-  const places = fit(tokens.map((token) => token.point ?? [0, 0]));
+  const own = tokens.map((token) => token.point ?? [0, 0]);
+  const near = tokens.map((token) => (token.neighbors ?? []).map(({ point }) => point));
+  const place = scaleTo([...own, ...near.flat()]);
+  const places = own.map(place);
   const taken = [];
   const points = places.map(([x, y], at) => {
     // A label that would cover another shows only when its point is lit.
@@ -33,20 +40,33 @@ function drawPath(tokens, side, cursor) {
     if (!crowded) taken.push([x, y]);
     const label = svg(crowded ? "text.crowded" : "text", { x, y: y - 9 }, spelling(tokens[at]));
     const dot = svg(at ? "circle" : "circle.first", { cx: x, cy: y, r: 4 });
-    return cursor.attach(svg("g.point", dot, label), { side, at });
+    const halo = near[at].map(place).map(([cx, cy]) => svg("circle.near", { cx, cy, r: 2 }));
+    return cursor.attach(svg("g.point", halo, dot, label), { side, at });
   });
   const line = svg("polyline", { points: places.join(" ") });
-  const canvas = svg("svg.states", { viewBox: `0 0 ${PLOT.width} ${PLOT.height}`, role: "img" }, line, points);
-  return { element: labelled(`${SIDES[side].name} states, from the hollow dot`, canvas), points };
+  const canvas = svg(
+    "svg.states",
+    { viewBox: `0 0 ${PLOT.width} ${PLOT.height}`, role: "img" },
+    line,
+    points,
+  );
+  return {
+    element: labelled(
+      `${SIDES[side].name} states from the hollow dot on, among their neighbours`,
+      canvas,
+    ),
+    points,
+  };
 }
 
-function fit(points) {
+function scaleTo(points) {
   const scales = [PLOT.width, PLOT.height].map((length, axis) => {
     const values = points.map((point) => point[axis]);
     const [low, high] = [Math.min(...values), Math.max(...values)];
-    return (value) => PLOT.margin + ((value - low) / (high - low || 1)) * (length - 2 * PLOT.margin);
+    return (value) =>
+      PLOT.margin + ((value - low) / (high - low || 1)) * (length - 2 * PLOT.margin);
   });
-  return points.map((point) => point.map((value, axis) => scales[axis](value)));
+  return (point) => point.map((value, axis) => scales[axis](value));
 }
 
 function drawExample({ example, start, end, similarity }, { examples }, { marked, other }) {

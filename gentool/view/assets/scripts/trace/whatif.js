@@ -5,17 +5,20 @@ import { h } from "dom.js";
 const FILE = "what-if.jsonl";
 
 export class WhatIf {
-  /** `part` is the place, in the run's trace, of the search in question. */
-  constructor(run, part) {
-    this.run = run;
-    this.earlier = run.trace.slice(0, part).flatMap(({ steps }) => steps);
+  constructor({ again }) {
+    this.again = again;
     this.element = h("aside.what-if", { hidden: "", "aria-live": "polite" });
   }
 
+  /** A prefix is text, so it cannot force the end, or a token that is only part of a character. */
+  allows(token) {
+    return this.again !== null && token.text.trim() !== "" && !token.text.includes("\ufffd");
+  }
+
   offer(tokens) {
-    const prefix = [...this.earlier, ...tokens].map((token) => token.text).join("");
+    const prefix = tokens.map((token) => token.text).join("");
     // Spliced as text, because parsing would respell the record's numbers.
-    const record = `${this.run.again.slice(0, -1)}, "prefix": ${JSON.stringify(prefix)}}`;
+    const record = `${this.again.slice(0, -1)}, "prefix": ${JSON.stringify(prefix)}}`;
     const line = h("pre.scroller", record);
     const file = `data:application/jsonl;charset=utf-8,${encodeURIComponent(`${record}\n`)}`;
     this.element.replaceChildren(
@@ -29,7 +32,10 @@ export class WhatIf {
       h(
         "p.hint",
         "To see both runs side by side: ",
-        h("code", `gentool translate --model MODEL --trace ${FILE} | gentool view FIRST.jsonl - > both.html`),
+        h(
+          "code",
+          `gentool translate --model MODEL --trace ${FILE} | gentool view FIRST.jsonl - > both.html`,
+        ),
       ),
     );
     this.element.hidden = false;

@@ -2,12 +2,12 @@
 
 import { h, onWidth } from "dom.js";
 import { brief } from "format.js";
-import { frame, labelled, note, prose, references } from "parts/card.js";
+import { candidates, frame, labelled, note, prose, references } from "parts/card.js";
 import { markedText, plain } from "parts/marks.js";
 import { link, reveal } from "parts/pointing.js";
 
 export const answers = {
-  hint: "Passages are in the order of their retrieval, and the answer is marked in its own.",
+  hint: "The passages are in the order in which they were retrieved, with the answer marked.",
   height: 320,
   orders: { "Input order": null, "Least sure first": (card) => card.score ?? 0 },
   words: (card) => [card.question, card.passages.map(({ runs, source }) => [plain(runs), source])],
@@ -32,6 +32,7 @@ export const answers = {
           "div",
           labelled("Question", h("p.prose.question", { dir: "auto" }, card.question)),
           card.answer !== null && labelled("Answer", answer),
+          candidates(card.candidates),
           references(card.references),
         ),
         labelled(card.passages.length === 1 ? "Passage" : "Passages", passages),

@@ -31,7 +31,10 @@ export const facts = {
         element.title = describe(fact);
       }
       if (fact.verdict === "false") elements.at(-1).after(correction(fact));
-      link(elements, fact.cells.map((place) => table.cells[place]));
+      link(
+        elements,
+        fact.cells.map((place) => table.cells[place]),
+      );
     });
     const counts = VERDICTS.filter((verdict) => card.counts[verdict]).map((verdict) =>
       h(`span.verdict.${verdict}`, `${card.counts[verdict]} ${verdict}`),

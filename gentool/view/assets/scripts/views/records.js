@@ -13,12 +13,18 @@ export const records = {
       null,
       card.error !== null && h("p.error", { dir: "auto" }, card.error),
       card.numbers.length > 0 &&
-        h("div.figures", card.numbers.map(([key, value]) => h("p", h("b", value), " ", h("bdi", key)))),
+        h(
+          "div.figures",
+          card.numbers.map(([key, value]) => h("p", h("b", value), " ", h("bdi", key))),
+        ),
       keyList(card.keys),
     ),
 };
 
 export function keyList(pairs) {
-  const entry = ([key, value]) => [h("dt", h("bdi", key)), h("dd.scroller", { dir: "auto" }, value)];
+  const entry = ([key, value]) => [
+    h("dt", h("bdi", key)),
+    h("dd.scroller", { dir: "auto" }, value),
+  ];
   return h("dl.keys", pairs.map(entry));
 }

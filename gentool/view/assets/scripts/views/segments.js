@@ -1,7 +1,7 @@
 // A text cut into segments, beside its table.
 
 import { h } from "dom.js";
-import { frame, note } from "parts/card.js";
+import { candidates, frame, note } from "parts/card.js";
 import { hueOf } from "parts/colours.js";
 import { link } from "parts/pointing.js";
 import { drawTable, tableWords } from "parts/table.js";
@@ -17,13 +17,21 @@ export const segments = {
       const isPunctuation = /^\p{P}*$/u.test(words);
       const element = phrase(words, field ?? (isPunctuation ? null : state), field);
       element.title = `state ${state}`;
-      if (field !== null) link([element], cells.map((place) => table.cells[place]));
+      if (field !== null)
+        link(
+          [element],
+          cells.map((place) => table.cells[place]),
+        );
       return [before, element, after];
     });
     return frame(
       card,
       card.template !== null && note("template", `${card.template}`),
-      h("div.beside", table.element, h("p.prose.sentence", { dir: "auto" }, sentence)),
+      h(
+        "div.beside",
+        table.element,
+        h("div", h("p.prose.sentence", { dir: "auto" }, sentence), candidates(card.candidates)),
+      ),
     );
   },
 };

@@ -24,7 +24,10 @@ export const templates = {
         ),
       ),
       h("div.pattern", prose(card.parts.map(part))),
-      h("ul.examples", card.examples.map((example) => h("li", { dir: "auto" }, example))),
+      h(
+        "ul.examples",
+        card.examples.map((example) => h("li", { dir: "auto" }, example)),
+      ),
     ),
 };
 

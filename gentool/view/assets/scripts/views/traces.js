@@ -32,15 +32,18 @@ export const traces = {
 function drawRun(card, run) {
   const { trace } = run;
   if (!trace.length) return [drawSource(card.source), labelled("Output", drawOutput(run))];
-  if (trace.length === 1) return drawPart(card, run, 0);
-  const chooser = choose(trace.map((_, at) => [`Part ${at + 1}`, () => drawPart(card, run, at)]));
-  return [labelled("Whole output", drawOutput(run)), h("div.switch", chooser.buttons), chooser.stage];
+  if (trace.length === 1) return drawPart(card, trace[0]);
+  const chooser = choose(trace.map((part, at) => [`Part ${at + 1}`, () => drawPart(card, part)]));
+  return [
+    labelled("Whole output", drawOutput(run)),
+    h("div.switch", chooser.buttons),
+    chooser.stage,
+  ];
 }
 
-function drawPart(card, run, at) {
-  const part = run.trace[at];
+function drawPart(card, part) {
   const cursor = new Cursor(part);
-  const whatIf = new WhatIf(run, at);
+  const whatIf = new WhatIf(part);
   const attends = part.source.length > 0 && part.steps[0].attention.length > 0;
   const details = [
     part.beam.length > 0 && ["Beam", () => drawBeam(part, cursor, whatIf)],

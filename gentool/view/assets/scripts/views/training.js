@@ -14,12 +14,21 @@ export const training = {
     h(
       "article.card",
       { tabindex: 0 },
-      h("header", h("bdi.model", card.id), h("span.notes", note("kind", card.kind ?? "unfinished"))),
+      h(
+        "header",
+        h("bdi.model", card.id),
+        h("span.notes", card.kind ? note("kind", card.kind) : note("training", "unfinished")),
+      ),
       card.stages.length
         ? h("div.stages", card.stages.map(drawStage))
         : h("p.absent", "This folder has no training log."),
       card.keys.length > 0 &&
-        h("details.settings", { open: card.stages.length ? null : "" }, h("summary", "Settings"), keyList(card.keys)),
+        h(
+          "details.settings",
+          { open: card.stages.length ? null : "" },
+          h("summary", "Settings"),
+          keyList(card.keys),
+        ),
     ),
 };
 
