@@ -47,7 +47,7 @@ def qa_span(
 
 
 def _question(record: Record) -> Question:
-    question, passages = text_of(record, "question"), record.get("passages")
+    question, passages = text_of(record, "question").strip(), record.get("passages")
     if passages is None:
         if record.get("context") is None:
             raise RecordError(

@@ -77,7 +77,7 @@ def _search(records: Iterable[Record], ranker: Ranker, on_error: OnError) -> Ite
 
 
 def _question(record: Record) -> str:
-    question = text_of(record, "question")
+    question = text_of(record, "question").strip()
     if len(question) > MAX_QUESTION:
         raise RecordError(f"the question is over {MAX_QUESTION:,} characters; shorten it")
     return question

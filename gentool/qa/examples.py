@@ -30,7 +30,7 @@ class Labelled(NamedTuple, Generic[T]):
 
 def example_of(record: Record) -> Example:
     """With the first `target` that the context holds, where `target_starts` says or else first."""
-    question, context = text_of(record, "question"), text_of(record, "context")
+    question, context = text_of(record, "question").strip(), text_of(record, "context")
     check_sizes(question, [context])
     if not context.strip():
         raise RecordError("'context' is empty; give the text to read")

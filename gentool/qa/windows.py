@@ -54,7 +54,7 @@ def tokenize_all(reader: Reader[T], texts: Iterable[str]) -> dict[str, T]:
 
 
 def check_sizes(question: str, contexts: Iterable[str]) -> None:
-    if not question.strip():
+    if not question:
         raise RecordError("'question' is empty; ask something")
     if len(question) > MAX_QUESTION:
         raise RecordError(f"the question is over {MAX_QUESTION:,} characters; shorten it")

@@ -21,9 +21,9 @@ class Passage(NamedTuple):
 
 def split_document(text: str, source: Any, size: int) -> list[Passage]:
     """Passages of at most `size` characters. Only white space lies outside all of them."""
-    if len(text) <= size:
-        return [Passage(text, source, 0)] if text.strip() else []
-    return [Passage(text[start:end], source, start) for start, end in _spans(text, size)]
+    spans = [(0, len(text))] if len(text) <= size else _spans(text, size)
+    passages = (Passage(text[start:end], source, start) for start, end in spans)
+    return [passage for passage in passages if passage.text.strip()]
 
 
 def _spans(text: str, size: int) -> Iterator[Span]:
