@@ -59,6 +59,17 @@ def preprocess(
     paragraphs: Annotated[
         bool, _only_for("paragraphs", "write the paragraphs, not the questions.", "--paragraphs")
     ] = False,
+    images: Annotated[
+        Path | None, _only_for("images", "the folder to write images to.", metavar="DIR")
+    ] = None,
+    handwriting: Annotated[
+        Path | None,
+        _only_for("handwriting", "write with these InkML files' symbols.", metavar="PATH"),
+    ] = None,
+    remix: Annotated[
+        int | None, _only_for("remix", "make N new formulas from the given ones.", metavar="N")
+    ] = None,
+    seed: Annotated[int | None, _only_for("seed", "for the random choices.", metavar="N")] = None,
     on_error: OnErrorOption = "stop",
     max_errors: MaxErrors = None,
 ) -> None:
@@ -79,6 +90,10 @@ def preprocess(
         "split": split,
         "urls": urls,
         "paragraphs": paragraphs or None,
+        "images": images,
+        "handwriting": handwriting,
+        "remix": remix,
+        "seed": seed,
     }
     for option, value in options.items():
         if value is not None and corpus not in (formats := command.formats_taking(option)):

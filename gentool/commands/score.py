@@ -29,6 +29,7 @@ METRICS: dict[str, tuple[str, ...]] = {
     "squad": ("squad.Squad",),
     "exact": ("edit.Exact", "lowercase", "tokenize"),
     "edit": ("edit.Edit", "lowercase", "tokenize"),
+    "image-match": ("image_match.ImageMatch",),
 }
 _BATCH = 1000
 

@@ -1,0 +1,1 @@
+"""Pictures of formulas: opening, cropping, scaling and drawing them."""

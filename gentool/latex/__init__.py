@@ -1,0 +1,1 @@
+"""Formulas: their tokens, their grammar and their rendering."""
