@@ -28,5 +28,5 @@ $(BIN)/pip:
 	@touch $@
 
 .venv/.installed-dev: pyproject.toml constraints.txt | $(BIN)/pip
-	$(PIP_INSTALL) '.[dev]'
+	$(PIP_INSTALL) '.[dev,pretrained]'
 	@touch $@ .venv/.installed

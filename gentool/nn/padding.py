@@ -27,6 +27,6 @@ def collate(examples: Sequence[Arrays], device: torch.device) -> dict[str, Tenso
         shape = map(max, zip(*(array.shape for array in arrays), strict=True))
         padded = np.zeros((len(arrays), *shape), first.dtype)
         for place, array in enumerate(arrays):
-            padded[place, *map(slice, array.shape)] = array
+            padded[place][tuple(slice(size) for size in array.shape)] = array
         batch[name] = torch.from_numpy(padded).to(device)
     return batch

@@ -91,6 +91,10 @@ class _Stack(nn.Module):
         self.blocks = nn.ModuleList(Block(shape, cross) for _ in range(shape.layers))
         self.norm = nn.LayerNorm(shape.width)
 
+    def attend_within(self, mixed: Tensor, bias: Tensor) -> Tensor:
+        queries, keys, values = split_heads(mixed, 3, self.heads)
+        return attend(queries, keys, values, bias)
+
 
 class Encoder(_Stack):
     def __init__(self, shape: Shape) -> None:
@@ -101,7 +105,7 @@ class Encoder(_Stack):
         x = self.dropout(working_type(x + positions(x.shape[1], x) if ordered else x))
         bias = mask_bias(mask, x.dtype)[:, None, None]
         for block in self.blocks:
-            x = block(x, lambda mixed: attend(*split_heads(mixed, 3, self.heads), bias))
+            x = block(x, lambda mixed: self.attend_within(mixed, bias))
         return self.norm(x)
 
 
@@ -147,7 +151,7 @@ class Decoder(_Stack):
         bias = mask_bias(x.new_ones(length, length, dtype=torch.bool).tril(), x.dtype)
 
         def look_back(layer: int, mixed: Tensor) -> Tensor:
-            return attend(*split_heads(mixed, 3, self.heads), bias)
+            return self.attend_within(mixed, bias)
 
         return self._run(x, cache, look_back, lambda x: x, lambda x: x, watch)
 

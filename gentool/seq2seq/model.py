@@ -78,7 +78,7 @@ class Seq2SeqWriter:
         self.output = PackedLinear(self.network.embedding.weight)
         self.expert = torch.tensor((expert or folder.config["expert"]) - 1, device=self.device)
         self.decoding = Decoding(**folder.config["decoding"])
-        self.vocabulary = hashlib.sha256(json.dumps(self.codec.document).encode()).hexdigest()
+        self.vocabulary = hashlib.sha256(json.dumps(self.codec.vocabulary()).encode()).hexdigest()
         self.batch_tokens = GPU_BATCH_TOKENS if self.device.type == "cuda" else CPU_BATCH_TOKENS
         self.longest, self.encode = self.codec.longest, self.codec.encode
         self.decode = self.codec.decode

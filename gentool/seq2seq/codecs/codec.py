@@ -64,6 +64,10 @@ class Codec(ABC, Generic[Item]):
         """The codec for fine-tuning on these pairs. Its tokens must stay as they are."""
         return self
 
+    def vocabulary(self) -> dict[str, Any]:
+        """The part of the document that models must share to be ensembled."""
+        return self.document
+
     def suggest(self) -> Settings:
         """Defaults that suit this source. The user's own settings overrule them."""
         return Settings()

@@ -1,12 +1,20 @@
 """A flat table as the source: its values' words, each marked with its field."""
 
 from collections import Counter
-from collections.abc import Collection, Sequence
-from typing import Any
+from collections.abc import Collection, Iterable, Sequence
+from typing import Any, Self
 
 import numpy as np
 
-from gentool.records import Record, RecordError, Table, parse_table, with_table
+from gentool.records import (
+    GentoolError,
+    Record,
+    RecordError,
+    Table,
+    field_key,
+    parse_table,
+    with_table,
+)
 from gentool.search.writer import Reading
 from gentool.seq2seq.codecs.codec import Pair, Source
 from gentool.seq2seq.codecs.spelling import Position, words_in
@@ -17,6 +25,7 @@ from gentool.seq2seq.settings import Architecture, Settings
 from gentool.text.pieces import PAD, tidy
 
 MAX_FIELDS = 1000
+RARE_SHARE = 0.05  # of the commonest field's count: fine-tuning passes over a rarer new field
 QUOTED_SHARE = 0.85  # of its texts have a field's value word for word, so it is copied whole
 
 
@@ -55,6 +64,17 @@ class TableCodec(VerbalCodec[Table]):
     @classmethod
     def wants_copying(cls, pairs: Sequence[Pair[Table]]) -> bool:
         return True
+
+    def adapt(self, pairs: Iterable[Pair[Table]]) -> Self:
+        fields = Counter(cell.field for table, _ in pairs for cell in table)
+        most = max(fields.values(), default=0)
+        for field, count in fields.most_common():
+            if field_key(field) not in self.fields and count > RARE_SHARE * most:
+                raise GentoolError(
+                    f"the model of --init has no field {field!r}, and cannot gain one; "
+                    "remove the field, or train without --init"
+                )
+        return super().adapt(pairs)
 
     def lay_out(self, item: Table, hidden: Collection[str] = ()) -> Source:
         positions: list[Position] = []

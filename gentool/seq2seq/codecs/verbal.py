@@ -20,6 +20,7 @@ from gentool.text.sampling import sample
 
 COPIED_SHARE = 0.35  # of a target's letters, above which a model copies by default
 SURVEYED = 3000  # pairs
+VOCABULARY = ("source_pieces", "target_pieces", "fields", "quoted", "condition")
 # How often training hides a copied word, as if it were unknown, so that new names come out too.
 HIDE_NAME, HIDE_WORD = 0.2, 0.02
 
@@ -65,6 +66,9 @@ class VerbalCodec(Codec[Item]):
 
     def adapt(self, pairs: Iterable[Pair[Item]]) -> Self:
         return self._measured(sample(pairs, self._characters)[0])
+
+    def vocabulary(self) -> dict[str, Any]:
+        return {key: part for key, part in self.document.items() if key in VOCABULARY}
 
     def suggest(self) -> Settings:
         return Settings(copy=self.copies)
@@ -123,7 +127,7 @@ class VerbalCodec(Codec[Item]):
             for item, targets in by_size[:100] + by_size[:: len(by_size) // SURVEYED + 1]
             for example in self.examples(self.lay_out(item), targets)
         ]
-        found = {
+        found: dict[str, list[float]] = {
             "longest_source": [source for source, _ in sizes],
             "longest_target": [target for _, target in sizes],
             "stretch": [round(target / (source + 5), 2) for source, target in sizes],
