@@ -21,6 +21,10 @@ class Cells:
         places = self._by_field.get(field_key(field), [])
         return [place for place in places if entity in (None, self._cells[place].entity)]
 
+    def spelling(self, field: str) -> str:
+        """The table's own name for a field, of which a model may know only the key."""
+        return next((self._cells[place].field for place in self.find(field)), field)
+
     def said_by(self, phrase: str, field: str) -> list[int]:
         """The cells behind a phrase. Where several share its field, the value tells them apart."""
         phrase, places = phrase.strip().casefold(), self.find(field)

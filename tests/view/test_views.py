@@ -27,7 +27,7 @@ def test_colour_is_never_the_only_signal(open_page, samples):
     assert signs == ['"✓"', '"✗"', '"omitted"']
     page.keyboard.press("2")
     labels = [label.evaluate(SIGN, "::before") for label in page.locator(".field rt").all()]
-    assert labels == ['"name"', '"food"']
+    assert [label.strip('"\u200c ') for label in labels] == ["name", "food"]
 
 
 def test_a_template_leads_to_its_texts(open_page, samples):

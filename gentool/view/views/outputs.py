@@ -72,6 +72,9 @@ def _traced_card(record: Record) -> Card | None:
     if "trace" not in record or (card := _card(record)) is None:
         return None
     parts = Traced.model_validate(record).trace
+    cells = Cells(record)
+    for token in (token for part in parts for token in part.source):
+        token.field = token.field and cells.spelling(token.field)
     lowest = min((step.probability for part in parts for step in part.steps), default=1.0)
     trace = [
         part.model_dump(by_alias=True, exclude_none=True) | {"again": _again(record, part, place)}
@@ -87,9 +90,7 @@ def _again(record: Record, part: Part, place: int) -> str | None:
     if place > 0:
         text = "".join(token.text for token in part.source)
         return format_json({"text": text}) if text else None
-    return format_json(
-        {key: record[key] for key in ("id", *SOURCE_KEYS, "target") if key in record}
-    )
+    return format_json({key: record[key] for key in ("id", *SOURCE_KEYS) if key in record})
 
 
 def _side_by_side(cards: list[Card]) -> list[Card]:

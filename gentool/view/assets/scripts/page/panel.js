@@ -22,6 +22,7 @@ export class Panel {
     this.button.ariaSelected = true;
     this.element.hidden = false;
     if (!this.list) this.#build();
+    this.button.scrollIntoView({ block: "nearest" });
     scrollTo(0, this.#scroll);
   }
 

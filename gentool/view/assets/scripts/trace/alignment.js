@@ -9,7 +9,7 @@ import { tokenLine, tokenTable } from "trace/tokens.js";
 
 const HEIGHT = 84;
 const FAINTEST = 0.04; // a lighter weight gets no ribbon
-const THICKEST = 11;
+const THICKEST = 9;
 
 export function drawAlignment(part, source, cursor) {
   const hasEntities = part.source.some((token) => token.entity !== undefined);
@@ -61,14 +61,16 @@ function drawRibbons(part, lines, cursor) {
   let ribbons = [];
   let position;
   const light = () => {
-    for (const [path, ends] of ribbons)
-      path.classList.toggle("lit", ends[position.side] === position.at);
+    for (const [path, ends] of ribbons) {
+      if (path.classList.toggle("lit", ends[position.side] === position.at)) canvas.append(path);
+    }
   };
   cursor.follow((moved) => {
     position = moved;
     light();
   });
   onWidth(holder, () => {
+    holder.classList.remove("unused"); // which sets the text smaller
     const left = holder.getBoundingClientRect().left;
     const [from, to] = [lines.source, lines.steps].map(({ elements }) => centres(elements, left));
     ribbons = from && to ? part.steps.flatMap((step, at) => ribbonsOf(step, at, from, to)) : [];

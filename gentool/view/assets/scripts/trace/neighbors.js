@@ -22,7 +22,10 @@ export function drawNeighbors(part, cursor) {
       drawExample(neighbor, part, SIDES[side]),
     );
     list.replaceChildren(
-      labelled(["Nearest in training to ", tokenLabel(token, true)], h("ol.examples-near", items)),
+      labelled(
+        ["Nearest in training to ", h("q", tokenLabel(token, true))],
+        h("ol.examples-near", items),
+      ),
     );
   });
   return h("div.neighbors", plot, list);

@@ -6,6 +6,8 @@ import { hueOf } from "parts/colours.js";
 import { link } from "parts/pointing.js";
 import { drawTable, tableWords } from "parts/table.js";
 
+const MAX_UNBROKEN = 24; // characters; a longer phrase may go on to the next line
+
 export const segments = {
   hint: "Under each phrase is the field that it states, or else its hidden state. Point at a phrase to find its cell.",
   height: 190,
@@ -16,6 +18,7 @@ export const segments = {
       const [, before, words, after] = text.match(/^(\s*)(.*?)(\s*)$/s);
       const isPunctuation = /^\p{P}*$/u.test(words);
       const element = phrase(words, field ?? (isPunctuation ? null : state), field);
+      element.classList.toggle("short", words.length <= MAX_UNBROKEN);
       element.title = `state ${state}`;
       if (field !== null)
         link(
