@@ -70,6 +70,7 @@ def translate(
     \b
     Example:
       gentool translate --model de-en --input-format text --format text < news.de > news.en
+      gentool translate --model formulas --format text formula.png
     """
     if format == "text" and (n_best > 1 or score_target):
         raise typer.BadParameter("text has no room for --n-best or --score-target")

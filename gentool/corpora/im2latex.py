@@ -5,9 +5,9 @@ from pathlib import Path, PurePath
 
 from gentool.corpora.archives import is_archive, read_members
 from gentool.corpora.lines import read_lines
-from gentool.images.files import SUFFIXES, require_folder, store_image
+from gentool.images.files import require_folder, store_image
 from gentool.records import GentoolError, Record, RecordError, counted, notify
-from gentool.records.files import Source, name_of
+from gentool.records.files import IMAGE_SUFFIXES, Source, is_image, name_of
 from gentool.records.record import located, unreadable
 
 
@@ -41,12 +41,12 @@ def read_im2latex(
 def _paths(holder: Path, images: Path | None) -> dict[str, str]:
     """Each image by its name, less the suffix. Those of an archive are written to `images`."""
     if holder.is_dir():
-        files = (file for file in holder.absolute().rglob("*") if file.suffix.lower() in SUFFIXES)
+        files = (file for file in holder.absolute().rglob("*") if is_image(file))
         return {file.stem: str(file) for file in files}
     folder = require_folder(images)
     return {
         PurePath(name).stem: store_image(folder, content, PurePath(name).suffix)
-        for name, content in read_members(holder, tuple(SUFFIXES))
+        for name, content in read_members(holder, tuple(IMAGE_SUFFIXES))
     }
 
 

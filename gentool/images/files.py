@@ -4,9 +4,9 @@ import hashlib
 from pathlib import Path
 
 from gentool.records import GentoolError, Record, text_of
+from gentool.records.files import is_image
 from gentool.records.record import InputRecord
 
-SUFFIXES = frozenset({".png", ".jpg", ".jpeg", ".gif", ".bmp", ".tif", ".tiff", ".webp"})
 
 
 def image_path(record: Record) -> Path:
@@ -14,7 +14,7 @@ def image_path(record: Record) -> Path:
     path = Path(text_of(record, "image"))
     if isinstance(record, InputRecord):
         file = Path(record.location.rpartition(":")[0])
-        if file.is_file():
+        if file.is_file() and not is_image(file):
             return file.parent / path
     return path
 

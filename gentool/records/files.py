@@ -18,6 +18,7 @@ from gentool.records.messages import notify
 
 Source = str | os.PathLike[str]
 STDIN = "-"
+IMAGE_SUFFIXES = frozenset({".png", ".jpg", ".jpeg", ".gif", ".bmp", ".tif", ".tiff", ".webp"})
 
 DECOMPRESSORS: dict[str, Callable[[Path, Literal["rb"]], BufferedIOBase]] = {
     ".gz": gzip.open,
@@ -28,6 +29,10 @@ DECOMPRESSORS: dict[str, Callable[[Path, Literal["rb"]], BufferedIOBase]] = {
 
 def name_of(source: Source) -> str:
     return "<stdin>" if str(source) == STDIN else str(source)
+
+
+def is_image(source: Source) -> bool:
+    return Path(source).suffix.lower() in IMAGE_SUFFIXES
 
 
 def is_regular_file(source: Source) -> bool:

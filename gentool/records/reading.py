@@ -2,6 +2,7 @@
 
 import codecs
 import fcntl
+import json
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -11,7 +12,7 @@ from io import BufferedIOBase
 
 from gentool.records.codec import parse_record
 from gentool.records.errors import GentoolError, RecordError
-from gentool.records.files import STDIN, Source, is_regular_file, name_of, open_bytes
+from gentool.records.files import STDIN, Source, is_image, is_regular_file, name_of, open_bytes
 from gentool.records.messages import notify
 from gentool.records.record import InputRecord, Record, located, unreadable
 from gentool.records.writing import Format, flush_output
@@ -30,8 +31,8 @@ def read_records(
     """The records of the files in turn, or of stdin, read as they are needed.
 
     `fields={"text": "body"}` reads each record's `body` as its `text`. As "text", every line is
-    the `text` of a record. A line that cannot be read comes as a record with an `error`, on which
-    `map_batches` and `map_records` act.
+    the `text` of a record. An image file is one record. A line that cannot be read comes as a
+    record with an `error`, on which `map_batches` and `map_records` act.
     """
     return Reader(paths or [STDIN], fields or {}, format)
 
@@ -73,6 +74,9 @@ class Reader(Iterator[Record]):
 
 def arrivals(source: Source, format: Format) -> Iterator[list[Line]]:
     """The records' lines that each read brings. A read waits only if nothing has arrived."""
+    if format == "jsonl" and is_image(source):
+        yield [(1, json.dumps({"image": str(source)}).encode())]
+        return
     with open_bytes(source) as stream:
         if sys.platform == "linux":
             # A wider pipe lets a fast writer run a full batch ahead.
