@@ -1,7 +1,7 @@
 """What --shard and --output make of a command's input and output."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -10,13 +10,12 @@ import typer
 from gentool import __version__
 from gentool.records import Record, content_seed
 from gentool.records.files import STDIN
-from gentool.records.reading import Reader
-from gentool.records.snapshot import Snapshot
+from gentool.records.snapshot import Snapshot, fingerprinted
 
 if TYPE_CHECKING:
     from gentool.storage.output import Output
 
-FREE_TO_CHANGE = {"files", "output", "at_error", "max_errors", "threads"}
+FREE_TO_CHANGE = {"files", "output", "at_error", "max_errors", "threads", "index"}
 _NAMES_A_FILE = re.compile("FILE|DIR|PATH|MODEL")
 
 
@@ -35,28 +34,30 @@ def parse_shard(shard: str | None) -> tuple[int, int] | None:
 
 
 def open_batch_job(
-    reader: Reader, shard: tuple[int, int] | None, path: Path | None, context: typer.Context
+    records: Iterable[Record],
+    shard: tuple[int, int] | None,
+    path: Path | None,
+    context: typer.Context,
 ) -> BatchJob:
     if path is None or str(path) == STDIN:
-        if shard is None:
-            return BatchJob(reader)
-        snapshot = Snapshot(reader)
-        return BatchJob(snapshot.between(*_bounds(snapshot, *shard)))
+        return BatchJob(iter(_part(fingerprinted(records)[0], shard) if shard else records))
 
     from gentool.storage.output import open_output
 
-    output = context.with_resource(open_output(Path(path)))
-    snapshot = Snapshot(reader, output.workspace.final.parent)
-    start, stop = _bounds(snapshot, *shard or (1, 1))
-    start += output.resume(_identity(snapshot, context))
-    return BatchJob(output.follow(snapshot.between(start, stop)), output)
+    output = context.with_resource(open_output(path))
+    whole, fingerprint = fingerprinted(records, output.workspace.final.parent)
+    done = output.resume(_identity(fingerprint, context))
+    return BatchJob(output.follow(_part(whole, shard or (1, 1), done)), output)
 
 
-def _bounds(snapshot: Snapshot, part: int, parts: int) -> tuple[int, int]:
-    return len(snapshot) * (part - 1) // parts, len(snapshot) * part // parts
+def _part(
+    whole: Snapshot | Sequence[Record], shard: tuple[int, int], done: int = 0
+) -> Iterable[Record]:
+    part, parts = shard
+    return whole[len(whole) * (part - 1) // parts + done : len(whole) * part // parts]
 
 
-def _identity(snapshot: Snapshot, context: typer.Context) -> str | None:
+def _identity(fingerprint: str, context: typer.Context) -> str | None:
     """Names all that the results depend on. An option that reads a pipe leaves that unknown."""
     from gentool.storage.output import stamp
 
@@ -68,5 +69,5 @@ def _identity(snapshot: Snapshot, context: typer.Context) -> str | None:
             paths += map(Path, value) if isinstance(value, list | tuple) else [Path(value)]
     if any(str(path) == STDIN or path.is_fifo() for path in paths):
         return None
-    facts = __version__, context.command.name, options, snapshot.fingerprint, [*map(stamp, paths)]
+    facts = __version__, context.command.name, options, fingerprint, [*map(stamp, paths)]
     return f"{content_seed(0, *facts):x}"

@@ -59,6 +59,10 @@ class Stream(Input):
         typer.Option(metavar="FILE", help="Make this file once done. The same line resumes."),
     ] = None
 
+    def supply(self, records: list[Record]) -> None:
+        """Take these records, which other options gave, in place of any file or stdin."""
+        self._job = self._open(records)
+
     @property
     def on_error(self) -> OnError:
         return replace(super().on_error, journal=self._job.output)
@@ -71,8 +75,10 @@ class Stream(Input):
 
     @cached_property
     def _job(self) -> BatchJob:
-        reader, shard = self.reader(self.files), parse_shard(self.shard)
-        return open_batch_job(reader, shard, self.output, self.context)
+        return self._open(self.reader(self.files))
+
+    def _open(self, records: Iterable[Record]) -> BatchJob:
+        return open_batch_job(records, parse_shard(self.shard), self.output, self.context)
 
 
 @dataclass(kw_only=True)

@@ -36,10 +36,11 @@ class Snapshot:
         return self._count
 
     def __iter__(self) -> Iterator[Record]:
-        return self.between(0, self._count)
+        return self[0 : self._count]
 
-    def between(self, start: int, stop: int) -> Iterator[Record]:
+    def __getitem__(self, positions: slice) -> Iterator[Record]:
         """The records at these positions. Those before them are not even parsed."""
+        start, stop, _ = positions.indices(self._count)
         reader, check = self._reader, start < stop and not self._is_checked
         self._is_checked = True
         lines = chain.from_iterable(self._lines(*each) for each in enumerate(reader.sources))

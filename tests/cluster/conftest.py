@@ -7,9 +7,9 @@ import random
 import signal
 import socket
 import time
+from collections.abc import Sequence
 from contextlib import chdir
 from dataclasses import dataclass
-from pathlib import Path
 
 import pytest
 import torch
@@ -24,6 +24,8 @@ FORKS.set_forkserver_preload(["torch", "torch._dynamo", "gentool.training.loop",
 CHILD = """
 import os, resource, sys
 os.chdir(folder)
+for name in [name for name in os.environ if name.startswith("GENTOOL_")]:
+    del os.environ[name]
 os.environ.update(env)
 for number, path in enumerate(streams):
     os.dup2(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_TRUNC if number else 0), number)
@@ -46,17 +48,48 @@ def hotels(count=24):
         yield {"id": n, "table": {"name": name, "rooms": rooms, "city": city}, "target": target}
 
 
+def guides():
+    for record in hotels():
+        name, rooms, city = record["table"].values()
+        text = f"Guests come all year. {record['target']} The sea is near. Book early."
+        yield (
+            {"text": text, "target": record["target"]},
+            {
+                "context": text,
+                "question": f"Where is {name}?" if rooms % 2 else f"How many rooms has {name}?",
+                "target": city if rooms % 2 else str(rooms),
+            },
+        )
+
+
+def matches():
+    for n in range(24):
+        draw = random.Random(n)
+        names = draw.sample(["Ann Lee", "Bo Ray", "Dana Orr", "Eli Diaz", "Gus Kemp"], 3)
+        cells = [[name, "points", draw.randrange(10, 60)] for name in names]
+        text = " ".join(f"{name} scored {points} points." for name, _, points in cells[:2])
+        yield {"table": cells, "target": text}
+
+
 @dataclass
 class Kind:
     name: str
     options: str
-    records: list
+    records: Sequence
     infer: str
 
 
+HOTELS, (GUIDES, QUESTIONS) = [*hotels()], zip(*guides(), strict=True)
+TINY = "--steps 30 --width 32 --layers 1"
 KINDS = [
-    Kind("hsmm", "--steps 20 --states 4 --hidden 8 --top 3", [*hotels(12)], "segment-hsmm"),
-    Kind("facts", "--steps 120", [*hotels()], "eval-extractive --per-record --field output=target"),
+    Kind("hsmm", "--steps 20 --states 4 --hidden 8 --top 3", HOTELS[:12], "segment-hsmm"),
+    Kind("facts", "--steps 120", HOTELS, "eval-extractive --per-record --field output=target"),
+    Kind("seq2seq", f"{TINY} --batch-tokens 300", HOTELS, "translate"),
+    Kind("planner", "--steps 12", [*matches()], "translate"),
+    Kind("lm", f"{TINY} --batch-tokens 100", HOTELS, "sample"),
+    Kind("ngram", "--order 3", HOTELS, "sample"),
+    Kind("extractor", TINY, GUIDES, "summarize-extract"),
+    Kind("reader", TINY, QUESTIONS, "qa-span"),
 ]
 
 
@@ -65,7 +98,8 @@ class Child:
 
     def __init__(self, arguments, folder, logs, env=None, stdin=os.devnull, file_limit=None):
         self.streams = [stdin, logs / "stdout", logs / "stderr"]
-        env = {"GENTOOL_THREADS": "1", "GENTOOL_DEVICE": os.environ["GENTOOL_DEVICE"]} | (env or {})
+        own = {name: value for name, value in os.environ.items() if name.startswith("GENTOOL_")}
+        env = own | {"GENTOOL_THREADS": "1"} | (env or {})
         given = {"arguments": arguments.split(), "folder": folder, "streams": self.streams}
         given |= {"env": env, "file_limit": file_limit}
         self.process = FORKS.Process(target=exec, args=(CHILD, given))
@@ -127,11 +161,11 @@ def run_here(tmp_path, monkeypatch):
     """Run a line in this process, where strings hash otherwise than in the children."""
 
     def run_here(line):
-        arguments = [*line.split(), "--threads", "1"]
+        arguments = line.split()
         with chdir(tmp_path):
             typer.main.get_command(build_app(arguments))(arguments, standalone_mode=False)
 
-    for name in ("OMP_NUM_THREADS", "MKL_NUM_THREADS"):
+    for name in ("GENTOOL_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"):
         monkeypatch.setenv(name, "1")
     threads, handlers = torch.get_num_threads(), [*map(signal.getsignal, STOP_SIGNALS)]
     yield run_here
@@ -168,7 +202,7 @@ def kill_repeatedly(start):
     Each finished run is yielded, for the caller to check and to remove.
     """
 
-    def kill_repeatedly(line, seconds, progress: Path):
+    def kill_repeatedly(line, seconds, progress):
         draw, kills, wanted = random.Random(0), 0, int(os.environ.get("KILLS", 2))
         while kills < wanted:
             while True:

@@ -35,7 +35,7 @@ def test_a_pipe_can_be_read_again_and_has_the_fingerprint_of_its_file(tmp_path):
     pipe, file = (Snapshot(read_records([tmp_path / name])) for name in ("pipe", "file"))
     assert (pipe.fingerprint, len(pipe)) == (file.fingerprint, 3001)
     assert [*zip(pipe, pipe, strict=True)] == [*zip(file, file, strict=True)]
-    assert [record.location for record in pipe.between(1, 2)] == [f"{tmp_path}/pipe:3"]
+    assert [record.location for record in pipe[1:2]] == [f"{tmp_path}/pipe:3"]
     assert Snapshot(read_records([tmp_path / "file"], {"a": "n"})).fingerprint != file.fingerprint
 
 

@@ -10,6 +10,7 @@ from gentool.commands.eval_extractive import Evaluation, eval_extractive
 from gentool.facts.cells.reader import CellReader
 from gentool.facts.cells.training import train_cell_reader
 from gentool.facts.readers import train_reader
+from gentool.nn.hardware import chosen
 from gentool.records import GentoolError, parse_table
 from gentool.storage import open_model
 from gentool.training.budget import Budget
@@ -215,3 +216,14 @@ def test_a_gpu_reads_what_a_cpu_reads(model, reader):
     texts, names = [text for _, text in PAIRS[:50]], [reader.names(t) for t, _ in PAIRS[:50]]
     assert reader.network.embed.weight.is_cuda
     assert reader.read(texts, names) == on_cpu.read(texts, names)
+
+
+@pytest.mark.gpu
+def test_a_reader_trained_on_a_gpu_reads_alike_on_a_cpu(tmp_path):
+    reader, record = train_reader(PAIRS, PAIRS[:10], Budget(steps=200), seed=0)
+    reader.save(tmp_path, record)
+    text = "JJ Redick had five assists and 3 steals."
+    expected = [("JJ Redick", "assists", "5", True), ("JJ Redick", "steals", "3", False)]
+    assert facts(check(tmp_path, text)) == expected
+    chosen.device = "cpu"
+    assert facts(check(tmp_path, text)) == expected
