@@ -62,7 +62,7 @@ def _identity(fingerprint: str, context: typer.Context) -> str | None:
     from gentool.storage.output import stamp
 
     options = {name: value for name, value in context.params.items() if name not in FREE_TO_CHANGE}
-    paths = []
+    paths: list[Path] = []
     for option in context.command.params:
         value = options.get(option.name or "")
         if value and _NAMES_A_FILE.search(option.metavar or ""):

@@ -12,7 +12,7 @@ def default_device() -> torch.device:
     """The chosen device. By default a GPU if one is visible: under torchrun, this rank's own."""
     if chosen.device == "cpu" or (chosen.device == "auto" and not torch.cuda.is_available()):
         return torch.device("cpu")
-    index = int(chosen.device.partition(":")[2] or os.environ.get("LOCAL_RANK", 0))
+    index = int(chosen.device.partition(":")[2] or os.environ.get("LOCAL_RANK", "0"))
     if index >= (visible := torch.cuda.device_count()):
         raise GentoolError(
             f"there is no cuda:{index}, as torch {torch.__version__} sees "

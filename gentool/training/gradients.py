@@ -71,10 +71,10 @@ class Gradients(Generic[Batch]):
 
     def _add(self, batch: Batch, weight: float, is_last: bool) -> Tensor:
         objective = self._objective
-        is_parallel = isinstance(objective, DistributedDataParallel)
-        with objective.no_sync() if is_parallel and not is_last else nullcontext():
+        parallel = objective if isinstance(objective, DistributedDataParallel) else None
+        with parallel.no_sync() if parallel and not is_last else nullcontext():
             loss = objective(batch) if weight == 1 else objective(batch) * weight
-            self._is_reducing = is_parallel and is_last  # the other ranks cannot take it back
+            self._is_reducing = bool(parallel) and is_last  # the other ranks cannot take it back
             torch.autograd.backward(loss)
             self._is_reducing = False
         return loss.detach()
