@@ -16,7 +16,11 @@ Figure = tuple[str, str]
 """A number and its label, for the head of a tab."""
 
 
-class Candidate(BaseModel):
+class Shape(BaseModel, allow_inf_nan=False):
+    """The keys that a view reads. One NaN would keep a browser from parsing any of the data."""
+
+
+class Candidate(Shape):
     output: str
     score: float | None = None
 

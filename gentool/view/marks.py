@@ -5,9 +5,10 @@ from collections.abc import Iterable, Sequence
 from difflib import SequenceMatcher
 from itertools import pairwise
 
-from pydantic import BaseModel, NonNegativeInt
+from pydantic import NonNegativeInt
 
 from gentool.records import RecordError
+from gentool.view.cards import Shape
 
 Run = tuple[str, list[int]]
 """A stretch of text, and the places in the list of spans of those that cover it."""
@@ -16,7 +17,7 @@ Run = tuple[str, list[int]]
 _WORD = re.compile(r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]+|\S")
 
 
-class Span(BaseModel):
+class Span(Shape):
     start: NonNegativeInt
     end: NonNegativeInt
 

@@ -1,11 +1,14 @@
 """The `trace` key as the page reads it. docs/view.md says what each part means."""
 
+from collections.abc import Sequence
 from typing import Literal, Self
 
-from pydantic import BaseModel, Field, NonNegativeInt, PositiveInt, model_validator
+from pydantic import Field, NonNegativeInt, PositiveInt, model_validator
+
+from gentool.view.cards import Shape
 
 
-class Neighbor(BaseModel):
+class Neighbor(Shape):
     example: NonNegativeInt
     start: NonNegativeInt
     end: NonNegativeInt
@@ -13,13 +16,13 @@ class Neighbor(BaseModel):
     point: tuple[float, float]
 
 
-class Example(BaseModel):
+class Example(Shape):
     location: str
     source: str
     target: str
 
 
-class Token(BaseModel):
+class Token(Shape):
     text: str
     end: bool | None = None
     entity: str | None = None
@@ -28,7 +31,7 @@ class Token(BaseModel):
     neighbors: list[Neighbor] | None = None
 
 
-class Alternative(BaseModel):
+class Alternative(Shape):
     text: str
     end: bool | None = None
     probability: float
@@ -37,11 +40,11 @@ class Alternative(BaseModel):
 class Step(Token):
     probability: float
     copied: float | None = Field(None, alias="copy")
-    attention: list[float] = []
+    attention: Sequence[float] = ()
     alternatives: list[Alternative]
 
 
-class Branch(BaseModel):
+class Branch(Shape):
     text: str
     end: bool | None = None
     parent: NonNegativeInt | None
@@ -49,20 +52,20 @@ class Branch(BaseModel):
     fate: Literal["chosen", "extended", "finished", "pruned"]
 
 
-class Grid(BaseModel):
+class Grid(Shape):
     rows: PositiveInt
     columns: PositiveInt
     box: tuple[float, float, float, float]
 
 
-class Part(BaseModel):
+class Part(Shape):
     """One search: of the whole source, or of one of its sentences or windows."""
 
-    source: list[Token] = []
+    source: Sequence[Token] = ()
     grid: Grid | None = None
     steps: list[Step] = Field(min_length=1)
-    beam: list[Branch] = []
-    examples: list[Example] = []
+    beam: Sequence[Branch] = ()
+    examples: Sequence[Example] = ()
 
     @model_validator(mode="after")
     def _links_hold(self) -> Self:

@@ -140,3 +140,13 @@ def test_without_a_trace_its_code_is_not_even_loaded(transformer):
     modules = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert "gentool.search.writing" in modules
     assert not {"gentool.search.trace", "gentool.search.neighbors"} & {*modules}
+
+
+@pytest.mark.gpu
+def test_tracing_on_a_gpu(train):
+    model = train(pairs(200), 30, copy=True)
+    traced = list(translate(SOURCES, model, neighbors=pairs(50)))
+    assert [each["output"] for each in traced] == [e["output"] for e in translate(SOURCES, model)]
+    for step in (step for part in parts_of(traced) for step in part["steps"]):
+        assert sum(step["attention"]) == pytest.approx(1)
+        assert len(step["neighbors"]) == neighbors.NEAREST

@@ -67,6 +67,7 @@ def test_a_pattern_keeps_its_escapes_and_wordings():
         {"sentences": ["the user's own"]},
         {"sentences": [{"start": 0, "end": 99}]},
         {"facts": 3},
+        {"sentences": [{"start": 0, "end": 1, "score": "nan"}]},
         {"segments": [{"text": 1}]},
         {
             "trace": [

@@ -1,13 +1,13 @@
 """Answers in their passages, from `retrieve` and `qa-span`."""
 
+from collections.abc import Sequence
 from typing import Any
-
-from pydantic import BaseModel
 
 from gentool.records import Record
 from gentool.view.cards import (
     Card,
     Figure,
+    Shape,
     View,
     as_text,
     candidates,
@@ -19,15 +19,15 @@ from gentool.view.cards import (
 from gentool.view.marks import Span, cut
 
 
-class Passage(BaseModel):
+class Passage(Shape):
     text: str
     source: Any = None
     score: float | None = None
 
 
-class Answered(BaseModel):
+class Answered(Shape):
     question: str
-    passages: list[Passage | str] = []
+    passages: Sequence[Passage | str] = ()
     context: str | None = None
     source: Any = None
     output: str | None = None

@@ -1,11 +1,10 @@
 """The true and false facts of each text, from `eval-extractive --per-record`."""
 
 from collections import Counter
-
-from pydantic import BaseModel
+from collections.abc import Sequence
 
 from gentool.records import Record
-from gentool.view.cards import Card, Figure, View, figure, tags
+from gentool.view.cards import Card, Figure, Shape, View, figure, tags
 from gentool.view.marks import Span, cut
 from gentool.view.tables import CellName, Cells
 
@@ -19,12 +18,12 @@ class Fact(Span):
     true_of: str | None = None
 
 
-class Checked(BaseModel):
+class Checked(Shape):
     output: str
     facts: list[Fact]
-    unverified: list[Span] = []
-    omitted: list[CellName] = []
-    unchecked: list[str] = []
+    unverified: Sequence[Span] = ()
+    omitted: Sequence[CellName] = ()
+    unchecked: Sequence[str] = ()
 
 
 def _card(record: Record) -> Card | None:

@@ -2,14 +2,13 @@
 
 from collections import defaultdict
 
-from pydantic import BaseModel
-
 from gentool.records import Record
 from gentool.records.codec import format_json
 from gentool.view.cards import (
     Candidate,
     Card,
     Figure,
+    Shape,
     View,
     candidates,
     count_tags,
@@ -35,7 +34,7 @@ class Written(Candidate):
     prefix: str | None = None
 
 
-class Traced(BaseModel):
+class Traced(Shape):
     trace: list[Part]
 
 

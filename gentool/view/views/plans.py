@@ -1,14 +1,12 @@
 """A planner's sentences, each with the cells that were chosen for it."""
 
-from pydantic import BaseModel
-
 from gentool.records import Record
 from gentool.text.sentences import split_sentences
-from gentool.view.cards import Card, Figure, View, figure, references
+from gentool.view.cards import Card, Figure, Shape, View, figure, references
 from gentool.view.tables import CellName, Cells
 
 
-class Planned(BaseModel):
+class Planned(Shape):
     output: str
     plan: list[list[CellName]]
 

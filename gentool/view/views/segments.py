@@ -2,20 +2,18 @@
 
 from functools import cached_property
 
-from pydantic import BaseModel
-
 from gentool.records import Record
-from gentool.view.cards import Card, Figure, View, candidates, count_tags, figure, tags
+from gentool.view.cards import Card, Figure, Shape, View, candidates, count_tags, figure, tags
 from gentool.view.tables import CellName, Cells
 
 
-class Segment(BaseModel):
+class Segment(Shape):
     text: str
     state: int | None = None
     field: str | None
 
 
-class Segmented(BaseModel):
+class Segmented(Shape):
     segments: list[Segment]
     template: int | str | None = None
     omitted: list[CellName] | None = None

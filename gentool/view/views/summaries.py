@@ -1,9 +1,9 @@
 """Chosen sentences in their documents, from `summarize-extract`."""
 
-from pydantic import BaseModel, NonNegativeInt
+from pydantic import NonNegativeInt
 
 from gentool.records import Record, RecordError
-from gentool.view.cards import Card, Figure, View, figure, references, tags
+from gentool.view.cards import Card, Figure, Shape, View, figure, references, tags
 from gentool.view.marks import Span, cut
 
 
@@ -12,7 +12,7 @@ class Sentence(Span):
     document: NonNegativeInt = 0
 
 
-class Summarised(BaseModel):
+class Summarised(Shape):
     text: str | list[str]
     sentences: list[Sentence]
 

@@ -4,17 +4,15 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from pydantic import BaseModel
-
 from gentool.records import Record
-from gentool.view.cards import Card, Figure, View, figure
+from gentool.view.cards import Card, Figure, Shape, View, figure
 from gentool.view.views.segments import Segmented
 
 EXAMPLES = 3
 _SLOT_OR_CHARACTER = re.compile(r"\{((?:[^{}=\\]|\\.)+)=?((?:[^{}\\]|\\.)*)\}|\\?(.)", re.DOTALL)
 
 
-class Listed(BaseModel):
+class Listed(Shape):
     id: int
     pattern: str
     count: int | None = None

@@ -3,14 +3,14 @@
 from collections import defaultdict
 from pathlib import Path
 
-from pydantic import BaseModel, ValidationError
+from pydantic import ValidationError
 
 from gentool.records import Record, RecordError, map_records, read_records
 from gentool.storage.folder import CONFIG, METRICS, read_config
-from gentool.view.cards import Card, Figure, View, figure, flatten, tags
+from gentool.view.cards import Card, Figure, Shape, View, figure, flatten, tags
 
 
-class Entry(BaseModel):
+class Entry(Shape):
     stage: int
     task: str
     step: int
