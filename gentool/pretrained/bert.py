@@ -116,9 +116,9 @@ class _Layer:
 def _attend(row: Tensor) -> Tensor:
     """[tokens, query key value, heads, head width] to [tokens, heads, head width]."""
     parts = row.permute(1, 2, 0, 3)
-    if not row.requires_grad:
+    if row.dtype == torch.float32 and not row.requires_grad:
         return F.scaled_dot_product_attention(*parts[:, None])[0].transpose(0, 1)
-    # The fused kernel's backward pass is several times slower than this.
+    # In bf16, and in the backward pass, the fused kernel is slower than this.
     queries, keys, values = parts.contiguous()
     weights = (queries * queries.shape[-1] ** -0.5 @ keys.mT).softmax(-1)
     return (weights @ values).transpose(0, 1)
