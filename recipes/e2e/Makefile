@@ -72,3 +72,4 @@ out/small/test.jsonl: out/data/test.jsonl out/small/model
 bundle: out/model
 	rm -rf $(BUNDLED)
 	cp -r $< $(BUNDLED)
+	rm $(BUNDLED)/metrics.jsonl $(BUNDLED)/run.json
