@@ -2,18 +2,25 @@ import re
 import sys
 from collections.abc import Iterable
 from itertools import cycle
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from gentool.cli.options import TemplateModel
 from gentool.records import Record, write_records
 
 COLOURS = ("cyan", "green", "yellow", "magenta", "blue", "red", "bright_cyan", "bright_magenta")
 
 
 def info(
-    model: TemplateModel = None,
+    model: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="DIR",
+            envvar="GENTOOL_MODEL",
+            help="A folder made by `train`. By default, the bundled restaurant model.",
+        ),
+    ] = None,
     templates: Annotated[
         bool, typer.Option("--templates", help="List its templates, with an example of each.")
     ] = False,
