@@ -16,7 +16,6 @@ from gentool.records import (
     targets_of,
 )
 from gentool.storage import open_model
-from gentool.summarize.bayes import Bayes
 from gentool.summarize.document import Document, document_of
 from gentool.summarize.heuristics import Weights, central, lead, luhn
 from gentool.summarize.selection import Limit, select, select_first
@@ -82,6 +81,8 @@ def summarize_extract(
 def _open(model: Path | str) -> Callable[[Document], list[float]]:
     folder = open_model(model, "extractor")
     if folder.config["arch"] == "bayes":
+        from gentool.summarize.bayes import Bayes
+
         return Bayes.load(folder)
     from gentool.summarize.extractor import Extractor
 

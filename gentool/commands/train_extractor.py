@@ -9,6 +9,7 @@ from gentool.commands.training import Job, Options, run_training
 from gentool.records import GentoolError, Record, counted
 from gentool.summarize.bayes import Bayes
 from gentool.summarize.lessons import Labelled, Lesson, lesson_of
+from gentool.training.budget import Budget
 
 
 def train_extractor(
@@ -24,6 +25,10 @@ def train_extractor(
     """Train, publish the model as `out`, and give back the records that were read."""
     if arch == "bayes" and encoder:
         raise GentoolError("naive Bayes has no encoder; leave out --encoder or --arch bayes")
+    if arch == "bayes" and (options.get("budget") or Budget()) != Budget():
+        raise GentoolError(
+            "naive Bayes learns in one pass; leave out --steps, --epochs and --minutes"
+        )
     if width % 8:
         raise GentoolError(f"--width is {width}; give a multiple of 8")
 

@@ -9,11 +9,12 @@ import numpy as np
 
 from gentool.storage import ModelFolder, save_model
 from gentool.summarize.document import Document
+from gentool.summarize.heuristics import relative
 from gentool.summarize.oracle import Oracle
 from gentool.summarize.windows import LEVELS, ROW_CUES, sentence_cues
 
-SMOOTHING = 20  # imagined occurrences of each term, shared by the classes as all terms are
-WORDS_COUNTED = 3  # the bag is scaled to this many words, since they are far from independent
+SMOOTHING = 100  # imagined occurrences of each term, shared by the classes as all terms are
+WORDS_COUNTED = 6  # the bag is scaled to this many words, since they are far from independent
 _TERMS = "terms.json"
 
 
@@ -44,14 +45,18 @@ class Bayes:
         )
 
     def __call__(self, document: Document) -> list[float]:
-        """The probability that each sentence belongs in the summary."""
+        """Naive Bayes is too sure of itself, and the root lets repetition count against it."""
+        return relative(np.sqrt(self.probabilities(document)).tolist())
+
+    def probabilities(self, document: Document) -> np.ndarray:
+        """That each sentence belongs in the summary."""
         cues = self.cues[np.arange(ROW_CUES), sentence_cues(document)].sum(1)
         words = [
             sum(self.terms.get(term, 0.0) for term in terms) / max(len(terms), WORDS_COUNTED)
             for terms in document.terms
         ]
         odds = np.exp(self.prior + cues + WORDS_COUNTED * np.array(words))
-        return list((odds / (1 + odds)).tolist())
+        return odds / (1 + odds)
 
     def save(self, path: Path, record: dict[str, Any]) -> None:
         config = {"kind": "extractor", "arch": "bayes", "prior": self.prior, "training": record}

@@ -2,17 +2,19 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import chain
 from typing import NamedTuple
 
 from gentool.records import Record, RecordError, text_of
 from gentool.text.language import guess_language
-from gentool.text.sentences import sentence_spans
+from gentool.text.sentences import Span, sentence_spans
 from gentool.text.terms import terms
 
 _HAS_WORD = re.compile(r"[^\W_]").search
+LONGEST_SENTENCE = 2000  # characters; more is text with no full stops, such as a transcript
+_STRETCH = re.compile(r"\S(?:.{0,250}\S(?!\S)|\S{0,250})")
 
 
 class Place(NamedTuple):
@@ -33,7 +35,7 @@ class Document:
         self.places: list[Place] = []
         self.sentences: list[str] = []
         for part, text in enumerate(texts):
-            spans = [span for span in sentence_spans(text) if _HAS_WORD(text, *span)]
+            spans = [span for span in _spans(text) if _HAS_WORD(text, *span)]
             self.places += [Place(part, position, *span) for position, span in enumerate(spans)]
             self.sentences += [text[start:end] for start, end in spans]
 
@@ -63,6 +65,14 @@ class Document:
         half = 2 + 0.15 * len(self)
         by_spread = {n: (n - 0.7) / (n - 0.7 + half) for n in set(self.spread.values())}
         return dict(zip(self.spread, map(by_spread.__getitem__, self.spread.values()), strict=True))
+
+
+def _spans(text: str) -> Iterator[Span]:
+    for start, end in sentence_spans(text):
+        if end - start <= LONGEST_SENTENCE:
+            yield start, end
+        else:
+            yield from (stretch.span() for stretch in _STRETCH.finditer(text, start, end))
 
 
 def document_of(record: Record, stop_words: bool = True) -> Document:

@@ -2,16 +2,17 @@
 
 import heapq
 import math
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
 from gentool.records import GentoolError
 from gentool.summarize.document import Document
-from gentool.text.terms import count_words, words
+from gentool.text.terms import count_words
 
 DEFAULT_SENTENCES = 3
-REPEATED = 0.6  # a sentence is passed over once this share of its pairs of terms has been said
+REPEATED = 0.6  # a sentence is passed over once this share of it has been said
 SAID_WORTH = 0.5  # what a term still counts for when the summary already holds it
 FILLER = 0.5  # spare words go only to sentences this good beside the first that was too long
 
@@ -47,30 +48,29 @@ _UNSET = Limit()
 def select(document: Document, scores: Sequence[float], limit: Limit) -> list[int]:
     """The chosen sentences, in the document's order.
 
-    As the summary grows, a score falls with the share of the sentence's terms that it holds.
-    Scores only fall, so one is worked out anew only when it comes to the top of the heap.
+    A sentence that repeats another is never chosen. One that nearly does is chosen only to make
+    up a number of sentences, when no other is left.
     """
-    least = limit.threshold or 0
-    heap = [(-score, index, 0) for index, score in enumerate(scores) if score >= least]
-    heapq.heapify(heap)
     most, room = limit.most_sentences(len(document)), limit.words or math.inf
-    said, chosen, worth_adding = _Said(document), list[int](), 0.0
-    while heap and len(chosen) < most:
-        negated, index, chosen_then = heapq.heappop(heap)
-        if chosen_then < len(chosen):
-            fresh = -scores[index] * said.novelty(index)
-            if fresh > negated:
-                heapq.heappush(heap, (fresh, index, len(chosen)))
-                continue
-        if -negated < worth_adding:
+    summary, spare, worth_adding = _Summary(document), [], 0.0
+    for index, score in _best_first(summary, scores, limit.threshold or 0):
+        if score < worth_adding:
             break
         length = count_words(document.sentences[index]) if limit.words else 0
         if length > room:
-            worth_adding = max(worth_adding, -negated * FILLER if chosen else 0)
-        elif said.add_unless_repeated(index):
-            chosen.append(index)
+            worth_adding = max(worth_adding, score * FILLER if summary.chosen else 0)
+        elif summary.nearly_holds(index):
+            spare.append(index)
+        else:
+            summary.add(index)
             room -= length
-    return sorted(chosen)
+            if len(summary.chosen) == most:
+                break
+    if limit.words is None and limit.threshold is None:
+        for index in spare:
+            if len(summary.chosen) < most and not summary.holds(index):
+                summary.add(index)
+    return sorted(summary.chosen)
 
 
 def select_first(document: Document, scores: Sequence[float], limit: Limit) -> list[int]:
@@ -85,28 +85,57 @@ def select_first(document: Document, scores: Sequence[float], limit: Limit) -> l
     return sorted(chosen)
 
 
-class _Said:
-    """What the summary holds so far."""
+class _Summary:
+    """What has been said so far."""
 
     def __init__(self, document: Document) -> None:
         self.document = document
-        self.worth = dict(document.importance)
+        self.chosen: list[int] = []
+        self.said: dict[str, int] = {}  # each term, and the last sentence chosen that holds it
         self.pairs: set[tuple[str, str]] = set()
 
+    def add(self, index: int) -> None:
+        self.chosen.append(index)
+        self.said |= dict.fromkeys(self._terms(index), index)
+        self.pairs |= self._pairs(index)
+
     def novelty(self, index: int) -> float:
-        held = self.document.distinct_terms[index]
-        whole = sum(map(self.document.importance.__getitem__, held))
-        return sum(map(self.worth.__getitem__, held)) / whole if held else 1.0
+        """1 if none of the sentence's terms has been said, down to SAID_WORTH if all have."""
+        held, importance = self.document.distinct_terms[index], self.document.importance.__getitem__
+        said = sum(map(importance, filter(self.said.__contains__, held)))
+        return 1 - (1 - SAID_WORTH) * said / sum(map(importance, held)) if said else 1.0
 
-    def add_unless_repeated(self, index: int) -> bool:
-        pairs = set(self._pairs(index))
-        if len(pairs & self.pairs) >= REPEATED * len(pairs):
-            return False
-        self.pairs |= pairs
-        for term in self.document.distinct_terms[index]:
-            self.worth[term] = SAID_WORTH * self.document.importance[term]
-        return True
+    def holds(self, index: int) -> bool:
+        return self._pairs(index) <= self.pairs
 
-    def _pairs(self, index: int) -> Iterator[tuple[str, str]]:
-        terms = self.document.terms[index] or words(self.document.sentences[index])
-        return pairwise(["", *terms, ""])
+    def nearly_holds(self, index: int) -> bool:
+        """Whether most of its terms are in one chosen sentence, or most of its pairs in any."""
+        terms, pairs = set(self._terms(index)), self._pairs(index)
+        holders = Counter(map(self.said.__getitem__, terms & self.said.keys()))
+        in_one = max(holders.values(), default=0) / len(terms)
+        return max(in_one, len(pairs & self.pairs) / len(pairs)) >= REPEATED
+
+    def _terms(self, index: int) -> list[str]:
+        return self.document.terms[index] or [self.document.sentences[index].lower()]
+
+    def _pairs(self, index: int) -> set[tuple[str, str]]:
+        return set(pairwise(["", *self._terms(index), ""]))
+
+
+def _best_first(
+    summary: _Summary, scores: Sequence[float], least: float
+) -> Iterator[tuple[int, float]]:
+    """Sentences by their score times their novelty, as the caller adds to the summary.
+
+    Novelty only falls, so it is worked out anew only for the sentence at the top of the heap.
+    """
+    heap = [(-score, index) for index, score in enumerate(scores) if score >= least]
+    heapq.heapify(heap)
+    while heap:
+        negated, index = heap[0]
+        score = scores[index] * summary.novelty(index)
+        if score < -negated:
+            heapq.heapreplace(heap, (-score, index))
+        else:
+            heapq.heappop(heap)
+            yield index, score

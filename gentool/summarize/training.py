@@ -22,7 +22,7 @@ from gentool.training.budget import Budget
 from gentool.training.loop import Task, fit, step_seconds
 from gentool.training.spool import Spool
 
-BATCH = 8  # windows
+BATCH = 16  # windows
 EPOCHS, MIN_STEPS = 3, 200
 LEARNING_RATE, WEIGHT_DECAY = 2e-3, 0.1
 WANTED_WEIGHT = 3  # of the second output's loss, beside the first's

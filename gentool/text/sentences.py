@@ -18,17 +18,23 @@ Span = tuple[int, int]
 _MARKER = r"(?:[-*+•>]|\d{1,2}[.)]|\#{1,6})[ \t]"
 # A lone line break is only hard wrapping, unless a list item, a table row or a heading is at it.
 _BLOCK_END = re.compile(
-    r"\n[^\S\n]*\n | [\f\u2029] | ^\#{1,6}[ \t].* "
+    r"\n[^\S\n]*\n | ^\#{1,6}[ \t].* "
     r"| \n(?=[ \t]*(?:[-*+•|]|\d{1,2}[.)]|\#{1,6})[ \t])",
     re.VERBOSE | re.MULTILINE,
 )
 _LEADING_MARKER = re.compile(rf"\s*{_MARKER}")
 _APOSTROPHE = re.compile(r"['’](?<=\w.)(?=\w)")
-_HIDDEN = re.compile("[\"'`“”„‘’‚«»‹›「」『』()•\r\n\0\ud800-\udfff]")
+_HIDDEN = re.compile(
+    "[\"'`“”„‘’‚«»‹›「」『』()•\r\n\0"
+    # sentencex fails on a lone surrogate, and on a space outside ASCII before a full stop.
+    "\ud800-\udfff\x85\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]"
+)
 # Stops that sentencex takes for abbreviations: one set off by spaces, and "me." for Maine.
 _SURE_STOP = re.compile(r"\.(?:(?<= \.)(?= [^.])|(?<= me\.)(?=\W{1,4}[A-Z]))")
 _TOUCHING_CLOSERS = re.compile(r"[\"'”’“‘»«›‹)]+(?!\w)|[”’」』)]+")
 _SPACED_CLOSER = re.compile(r" (''|[”’»\"')])(?!\S)")
+_UNFINISHED = re.compile(r"(\s[a-z]{1,4}|[,.;–—-])\s*$")  # or ended, which sentencex will see
+_WIDEST_WRAPPING = 160
 _GOES_ON = re.compile(r"\s*[a-zß-ÿ,;.]")
 
 
@@ -51,9 +57,25 @@ def split_sentences(text: str) -> list[str]:
 
 def _blocks(text: str) -> Iterator[tuple[int, str]]:
     """Paragraphs, headings and list items, each with its offset."""
-    ends = [match.end() for match in _BLOCK_END.finditer(text)] if "\n" in text else []
-    for start, end in pairwise([0, *ends, len(text)]):
-        yield start, text[start:end]
+    if "\n" not in text:
+        yield 0, text
+        return
+    marked = [match.end() for match in _BLOCK_END.finditer(text)]
+    for offset, stop in pairwise([0, *marked, len(text)]):
+        block = text[offset:stop]
+        for start, end in pairwise([0, *_meant_breaks(block), len(block)]):
+            yield offset + start, block[start:end]
+
+
+def _meant_breaks(block: str) -> Iterator[int]:
+    """The ends of lines that wrapping cannot explain, such as a title's."""
+    lines = block.splitlines(keepends=True)
+    width, end = max(map(len, lines), default=0), 0
+    for line, following in pairwise(lines):
+        end += len(line)
+        wrapped = width / 2 < len(line) <= _WIDEST_WRAPPING
+        if not wrapped and following.lstrip()[:1].isupper() and not _UNFINISHED.search(line[-9:]):
+            yield end
 
 
 def _cuts(block: str, language: str) -> Iterator[int]:

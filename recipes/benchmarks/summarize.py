@@ -1,0 +1,126 @@
+"""Time summarize-extract beside sumy and rouge-score: `python summarize.py SUMY_PYTHON stories`."""
+
+import json
+import subprocess
+import sys
+import time
+from pathlib import Path
+from statistics import median
+from tempfile import NamedTemporaryFile
+
+from rouge_score.rouge_scorer import RougeScorer
+
+from gentool.commands.summarize_extract import summarize_extract
+from gentool.summarize.document import document_of
+
+COMMAND = [sys.executable, "-m", "gentool", "summarize-extract"]
+SUMY_METHODS = ["luhn", "sum_basic", "lex_rank", "lsa", "reduction", "text_rank"]
+SUMY_STORIES, ORACLE_STORIES = 200, 100
+
+
+def timed(function, *arguments, **options):
+    start = time.perf_counter()
+    result = function(*arguments, **options)
+    return time.perf_counter() - start, result
+
+
+def summarize(records, **options):
+    return list(summarize_extract(records, **options))
+
+
+def spread(items, count):
+    return items[:: max(len(items) // count, 1)][:count]
+
+
+def against_sumy(python, path, records):
+    """Stories a second. Only gentool's file and pipe pay for starting, reading and writing."""
+    quiet = {"stdout": subprocess.DEVNULL, "check": True}
+    some, sumy = spread(records, SUMY_STORIES), {}
+    with NamedTemporaryFile("w") as file:
+        print(*map(json.dumps, some), sep="\n", file=file, flush=True)
+        for method in SUMY_METHODS:
+            peer = [python, Path(__file__).with_name("summarize_sumy.py"), method, file.name]
+            seconds = subprocess.run(peer, stderr=subprocess.PIPE, **quiet).stderr.split()[-1]
+            sumy[method] = len(some) / float(seconds)
+    ours = {
+        "python": timed(summarize, records),
+        "file": timed(subprocess.run, [*COMMAND, path], **quiet),
+        "pipe": timed(subprocess.run, COMMAND, input=path.read_bytes(), **quiet),
+    }
+    rates = {name: len(records) / seconds for name, (seconds, _) in ours.items()}
+    return {
+        "sumy": {name: round(rate) for name, rate in sumy.items()},
+        "gentool": {name: round(rate) for name, rate in rates.items()},
+        "ratio": {name: round(rate / max(sumy.values()), 1) for name, rate in rates.items()},
+    }
+
+
+def one_at_a_time(records):
+    with subprocess.Popen(COMMAND, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
+
+        def ask(record):
+            process.stdin.write(json.dumps(record).encode() + b"\n")
+            process.stdin.flush()
+            process.stdout.readline()
+
+        first, *rest = (timed(ask, record)[0] for record in records)
+    return {"first_seconds": round(first, 2), "later_milliseconds": round(1000 * median(rest), 2)}
+
+
+def greedy_loop(scorer, sentences, reference):
+    def rouge(chosen):
+        scores = scorer.score(reference, " ".join(sentences[index] for index in chosen))
+        return scores["rouge1"].fmeasure + scores["rouge2"].fmeasure
+
+    chosen, reached = [], 0
+    for _ in range(min(3, len(sentences))):
+        tried = [sorted([*chosen, index]) for index in range(len(sentences)) if index not in chosen]
+        scores = list(map(rouge, tried))
+        if max(scores) <= reached:
+            break
+        chosen, reached = tried[scores.index(max(scores))], max(scores)
+    return "\n".join(sentences[index] for index in chosen)
+
+
+def against_rouge_score(records):
+    """rouge-score drops letters outside ASCII, so the two are compared on stories with none."""
+    plain = [r for r in records if not any(c.isalnum() for c in set(str(r)) if not c.isascii())]
+    plain = spread(plain, ORACLE_STORIES)
+    summarize([{"text": "a", "target": "a"}], method="oracle")  # imports
+    seconds, ours = timed(summarize, plain, method="oracle")
+    scorer = RougeScorer(["rouge1", "rouge2"], use_stemmer=True)
+    loop = (greedy_loop(scorer, document_of(r).sentences, r["target"]) for r in plain)
+    peer_seconds, theirs = timed(list, loop)
+    return {
+        "stories": len(plain),
+        "same": sum(r["output"] == output for r, output in zip(ours, theirs, strict=True)),
+        "gentool": round(len(plain) / seconds),
+        "rouge_score": round(len(plain) / peer_seconds, 1),
+        "ratio": round(peer_seconds / seconds),
+    }
+
+
+def books(records):
+    """Seconds for one text of so many words."""
+    words = " ".join(record["text"] for record in records).split()
+    return {
+        f"{size} words, {name}": round(timed(summarize, [{"text": text}], **limit)[0], 2)
+        for size in (100_000, 1_000_000)
+        for text in [" ".join(words[:size])]
+        for name, limit in (("3 sentences", {}), ("a fifth", {"ratio": 0.2}))
+    }
+
+
+def main(python, path):
+    records = [json.loads(line) for line in Path(path).read_text().splitlines()]
+    figures = {
+        "stories_a_second": against_sumy(python, Path(path), records),
+        "one_at_a_time": one_at_a_time(records[:200]),
+        "oracle": against_rouge_score(records),
+        "books": books(records),
+    }
+    print(json.dumps(figures, indent=2))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
