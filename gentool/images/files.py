@@ -8,7 +8,6 @@ from gentool.records.files import is_image
 from gentool.records.record import InputRecord
 
 
-
 def image_path(record: Record) -> Path:
     """The record's `image`. A relative path starts from the folder of the record's file."""
     path = Path(text_of(record, "image"))

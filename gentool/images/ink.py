@@ -1,6 +1,5 @@
 """From an image file to its ink: cropped, at full contrast and at a common scale."""
 
-import math
 import warnings
 from pathlib import Path
 from typing import NamedTuple
@@ -67,7 +66,7 @@ def find_ink(image: Image.Image) -> Ink | None:
     glyphs = blot_boxes(pixels > int(level))
     height = _typical_height(glyphs)
     # Faint edges and hairlines reach a little past the solid ink.
-    reach = math.ceil(height / 10)
+    reach = round(height / 10 + 0.4)
     left, top = np.maximum(glyphs[:, :2].min(0) - reach, 0).tolist()
     right, bottom = np.minimum(glyphs[:, 2:].max(0) + reach, image.size).tolist()
     return Ink(pixels[top:bottom, left:right], left, top, height)

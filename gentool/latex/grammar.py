@@ -21,12 +21,13 @@ from gentool.latex.commands import (
 from gentool.latex.tokens import LENGTH_COMMANDS
 
 _ARRAY = r"\begin{array}"
+_PLAIN = "x"  # stands for any symbol that asks for nothing, which leaves few states
 _RIGHT = r"\right."
 _COLUMNS = {r"\begin{cases}": 2}
 _MATRIX_COLUMNS = 10  # amsmath's limit
 _OPERATORS = BIG_OPERATORS | FUNCTIONS | {r"\mathop", r"\operatorname*"}
 _UNITS = ("pt", "cm", "mm", "in", "em", "ex")
-_NUMBER = r"-?(?:\d+\.?\d*|\.\d+)"
+_NUMBER = r"-?(?:1?\d{1,2}(?:\.\d*)?|\.\d+)"
 _LENGTH = re.compile(f"{_NUMBER}(?:{'|'.join(_UNITS)})")
 _LENGTH_ENDINGS = ("", "t", "m", "n", "pt", "0pt")
 
@@ -75,7 +76,7 @@ def advance(stack: Stack, token: str) -> Stack | None:
         return None
 
     owed = ARGUMENTS.get(token, token in SIZES)
-    command = token if owed or token in _OPERATORS else "x"  # fewer states to remember
+    command = token if owed or token in _OPERATORS else _PLAIN
     group = group._replace(command=command, owed=int(owed), scripts="")
     if token == "{":
         return (*outer, group, Group("}"))
@@ -121,11 +122,10 @@ def _take_argument(outer: Stack, group: Group, token: str) -> Stack | None:
             spelled = Group("}", command, literal="")
             return (*outer, paid, spelled) if token == "{" else None
         if command == r"\sqrt" and token == "[":
-            return (*outer, group._replace(command="x"), Group("]"))
+            return (*outer, group._replace(command=_PLAIN), Group("]"))
     if token == "{":
         return (*outer, paid, Group("}"))
-    is_symbol = advance(START, token) in ((Group(command="x"),), (Group(command=token),))
-    return (*outer, paid) if is_symbol else None
+    return (*outer, paid) if advance(START, token) == (Group(command=_PLAIN),) else None
 
 
 def _add_script(outer: Stack, group: Group, token: str) -> Stack | None:

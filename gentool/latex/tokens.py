@@ -42,7 +42,7 @@ def tokenize(formula: str) -> list[str]:
 
 
 def join(tokens: Iterable[str]) -> str:
-    """The tokens with spaces between, except in lengths and text, where TeX would read them."""
+    """The tokens with spaces between, but where TeX would mind: in lengths, text and primes."""
     parts: list[str] = []
     depth, previous = 0, ""  # of the braces of a length or a text
     for token in tokens:
@@ -52,7 +52,7 @@ def join(tokens: Iterable[str]) -> str:
             parts.append(" " * needs_space + token)
         else:
             depth = token == "{" and (previous in TEXT_COMMANDS or previous in LENGTH_COMMANDS)
-            parts.append(" " + token)
+            parts.append(token if previous == "'" and token in ("'", "^") else " " + token)
         previous = token
     while parts and parts[-1] == " " + SPACE:  # it would escape whatever ends the formula
         parts.pop()

@@ -129,6 +129,9 @@ class ImageCodec(Codec[Picture]):
         stack = read(said)
         return join(said + (completion(stack) if stack else []))
 
+    def decode_opening(self, tokens: Sequence[int], source: Source) -> str:
+        return join(spelling for token in tokens if (spelling := self.spellings[token]))
+
     def make_encoder(self, architecture: Architecture) -> SourceEncoder:
         channels, blocks = self.document["channels"], self.document["blocks"]
         distortion = Distortion(**self.document["distortion"])
