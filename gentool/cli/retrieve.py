@@ -3,7 +3,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from gentool.cli.groups import Stream
+from gentool.cli.groups import TextStream
 from gentool.cli.options import parse_pairs
 from gentool.records.files import STDIN
 from gentool.records.record import located
@@ -13,7 +13,7 @@ _DOCUMENT_KEYS = {"text": "text", "source": "id"}
 
 
 def retrieve(
-    stream: Stream,
+    stream: TextStream,
     documents: Annotated[
         list[str] | None,
         typer.Option(
@@ -57,12 +57,16 @@ def retrieve(
         )
     fields = parse_pairs(stream.aliases, "--field")
     document_fields = {own: fields.pop(key) for key, own in _DOCUMENT_KEYS.items() if key in fields}
+    if stream.input_format == "text":
+        fields["question"] = "text"
     stream.aliases = [f"{key}={alias}" for key, alias in fields.items()]
+    if question:
+        stream.supply([located({"question": text}, "--question") for text in question])
 
     from gentool.commands.retrieve import retrieve
 
     results = retrieve(
-        [located({"question": text}, "--question") for text in question or ()] or stream.read(),
+        stream.read(),
         documents,
         index=index,
         method=method,

@@ -43,7 +43,9 @@ def retrieve(
     """
     folder = None if index is None else Path(index)
     if documents is not None:
-        settings = Indexing(method or "bm25", passage_size, document_fields or {}, on_error)
+        # Less the journal of an --output, which counts questions only.
+        policy = OnError(on_error.keep, on_error.max_errors)
+        settings = Indexing(method or "bm25", passage_size, document_fields or {}, policy)
         collection = index_of(documents, folder, settings)
     elif folder:
         collection = saved_index(folder, method)

@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import Unpack
 
 from gentool.commands.training import Job, Options, run_training
-from gentool.pretrained.hub import open_checkpoint
 from gentool.qa.examples import Example, example_of, unanswerable
 from gentool.qa.matching import HEADS
 from gentool.qa.network import Sizes
+from gentool.qa.readers import open_encoder
 from gentool.qa.training import Lessons, train_from_scratch, tune
 from gentool.records import GentoolError, Record, counted
 from gentool.training.batches import hold_out
@@ -36,9 +36,9 @@ def train_reader(
     if width and width % HEADS:
         raise GentoolError(f"--width is shared among {HEADS} heads; give a multiple of {HEADS}")
     width, layers = width or Sizes.width, layers or Sizes.layers
+    checkpoint = open_encoder(encoder) if encoder else None
 
     def learn(job: Job[Example]) -> str:
-        checkpoint = open_checkpoint(encoder) if encoder else None
         train, valid = list(job.train), list(job.valid or ())
         if not any(example.span for example in train):
             raise GentoolError("no question has an answer; give some a 'target'")
@@ -57,7 +57,7 @@ def train_reader(
         return summary if record["unanswerable"] else f"{summary}, none of them unanswerable"
 
     settings = {
-        "encoder": encoder and str(encoder),
+        "encoder": checkpoint and checkpoint.fingerprint,
         "negatives": negatives,
         "width": width,
         "layers": layers,

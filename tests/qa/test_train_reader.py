@@ -73,7 +73,8 @@ def test_a_pretrained_encoder_is_tuned_and_reopened(tmp_path):
     records, out = stories(4, seed=0), tmp_path / "reader"
     train_reader(records, out, encoder=ENCODER, negatives=0, budget=Budget(steps=15))
     assert json.loads((out / "config.json").read_text())["pretrained"] == ENCODER
-    assert accuracy(records, out) == 1
+    train_reader(records, tmp_path / "more", encoder=out, negatives=0, budget=Budget(steps=1))
+    assert accuracy(records, out) == accuracy(records, tmp_path / "more") == 1
 
 
 def test_records_with_no_answers_are_refused(tmp_path):

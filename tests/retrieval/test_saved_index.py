@@ -129,3 +129,12 @@ def test_a_reply_comes_while_stdin_is_open(start_gentool, folder):
     process = start_gentool("retrieve", "--documents", folder)
     print('{"question": "boat"}', file=process.stdin, flush=True)
     assert "Bob sold" in process.stdout.readline()
+
+
+def test_questions_come_as_lines_or_as_options(gentool, folder, tmp_path):
+    command = ["retrieve", "--documents", folder]
+    lines = gentool(*command, "--input-format", "text", stdin="boat\ntreaty\n").records
+    asked = ["--question", "boat", "--question", "treaty"]
+    gentool(*command, *asked, "--shard", "2/2", "--output", tmp_path / "out")
+    second = json.loads((tmp_path / "out").read_text())
+    assert second["passages"] == lines[1]["passages"] != lines[0]["passages"]
