@@ -1,0 +1,1 @@
+"""Documents from large tables: choose and order the cells, then say them."""

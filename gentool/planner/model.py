@@ -1,0 +1,137 @@
+"""A trained planner: its parts, its folder, and the way from a table to a document."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import torch
+from torch import nn
+
+from gentool.nn.device import default_device
+from gentool.nn.weights import load_arrays, to_arrays
+from gentool.planner.chooser import Chooser
+from gentool.planner.features import Features, situate
+from gentool.planner.habits import Habits
+from gentool.planner.patterns import Repertoire
+from gentool.planner.plan import Plan
+from gentool.planner.saying import Brief, Voice
+from gentool.planner.sheet import Schema, Sheet
+from gentool.planner.speaker import Speaker
+from gentool.planner.tokens import OWN_NAME, Token, cast_of, in_words, spell_name
+from gentool.records import RecordError, field_key
+from gentool.storage import ModelFolder, save_model
+from gentool.text.english import indefinite_article
+
+BEAM = 5
+_COUNTS = ("word_guards", "phrase_guards", "phrases", "chances")
+
+
+class Text(NamedTuple):
+    sentences: list[str]
+    score: float
+
+
+@dataclass
+class Planner:
+    schema: Schema
+    sayable: list[str]
+    """The keys of the fields that the speaker has learned."""
+    chooser: Chooser
+    speaker: Speaker
+    counts: dict[str, np.ndarray]
+    """The guards, and the habits' phrases and chances."""
+    eagerness: float = 0.0
+    """How much longer than the aligned part of a training text a plan should be."""
+
+    def __post_init__(self) -> None:
+        device, tokens = self.speaker.bias.device, self.speaker.tokens
+        *guards, phrases, chances = (torch.from_numpy(self.counts[n]).to(device) for n in _COUNTS)
+        self._voice = Voice(self.speaker, Habits(phrases, chances, len(tokens)), *guards)
+        self._names = [(index, token) for index, token in enumerate(tokens) if token.kind == "name"]
+        self._keys = self.schema.keys
+
+    @classmethod
+    def load(cls, folder: ModelFolder) -> "Planner":
+        config, words, arrays = folder.config, folder.document("vocabulary.json"), folder.arrays()
+        patterns = [tuple(map(tuple, pattern)) for pattern in words["patterns"]]
+        repertoire = Repertoire(patterns, config["recurring"], config["orders"])
+        chooser = Chooser(Features(words["profiles"]), repertoire, config["chooser_width"])
+        tokens = [Token(*token) for token in words["tokens"]]
+        speaker = Speaker(Features(words["situations"]), tokens, config["speaker_width"])
+        counts = {name: arrays.pop(name) for name in _COUNTS}
+        load_arrays(
+            nn.ModuleDict({"chooser": chooser, "speaker": speaker}), arrays, default_device()
+        )
+        sayable = [field_key(field) for field in config["fields"]]
+        schema = Schema(**config["schema"])
+        return cls(schema, sayable, chooser, speaker, counts, config["eagerness"])
+
+    def save(self, path: Path, training: dict[str, Any]) -> None:
+        config = {
+            "kind": "planner",
+            "fields": [field for field in self.schema.fields if field_key(field) in self.sayable],
+            "schema": asdict(self.schema),
+            "recurring": self.chooser.repertoire.recurring,
+            "orders": self.chooser.repertoire.orders,
+            "chooser_width": self.chooser.history.hidden_size,
+            "speaker_width": self.speaker.lstm.hidden_size,
+            "eagerness": self.eagerness,
+            "training": training,
+        }
+        words = {
+            "profiles": self.chooser.features.known,
+            "patterns": self.chooser.repertoire.patterns,
+            "situations": self.speaker.features.known,
+            "tokens": [list(token) for token in self.speaker.tokens],
+        }
+        arrays = to_arrays(nn.ModuleDict({"chooser": self.chooser, "speaker": self.speaker}))
+        save_model(path, config, arrays | self.counts, {"vocabulary.json": words})
+
+    def plan(self, sheets: Sequence[Sheet]) -> list[Plan]:
+        return self.chooser.plan(sheets, self.eagerness) if sheets else []
+
+    def say(self, jobs: Sequence[tuple[Sheet, Plan]], beam: int = BEAM) -> list[Text | RecordError]:
+        briefs = [list(self._briefs(sheet, plan)) for sheet, plan in jobs]
+        texts: list[Text | RecordError] = []
+        for own, found in zip(briefs, self._voice.say(briefs, beam), strict=True):
+            said = [each for each in found if each]
+            if len(said) < len(own):
+                texts.append(
+                    RecordError(
+                        f"the model found no way to say sentence {found.index(None) + 1} of the "
+                        "plan; give 'use_plan' shorter sentences, each about one entity"
+                    )
+                )
+                continue
+            sentences = [self._render(b, each.tokens) for b, each in zip(own, said, strict=True)]
+            texts.append(Text(sentences, sum(each.score for each in said)))
+        return texts
+
+    def _briefs(self, sheet: Sheet, plan: Plan) -> Iterator[Brief]:
+        known: set[str | None] = set()
+        for cells, situation in zip(plan, situate(sheet, self._keys, plan), strict=True):
+            cast = cast_of(sheet, cells)
+            names = {
+                index: name
+                for index, token in self._names
+                if (entity := cast.get(token.role))
+                and (entity in known or OWN_NAME in token.text)  # in full, until it has been met
+                and (name := spell_name(sheet, entity, token.text))
+            }
+            yield Brief(situation, cells, names)
+            known.update(cell.entity for cell in cells)
+
+    def _render(self, brief: Brief, ids: Sequence[int]) -> str:
+        values = (cell.value for cell in brief.cells)
+        parts: list[str] = []
+        for index in ids:
+            token = self.speaker.tokens[index]
+            text = next(values) if token.says_cell else brief.names.get(index, token.text)
+            if token.kind == "spelled":
+                text = str(in_words(text)) if parts else str(in_words(text)).capitalize()
+            if token.kind != "word" and parts and parts[-1] in (" a", " an"):
+                parts[-1] = f" {indefinite_article(text)}"
+            parts.append(" " * token.spaced + text)
+        return "".join(parts).strip()
