@@ -39,6 +39,7 @@ class LogitStepper:
     end_token: int
     other_ends: Sequence[int] = ()  # whose probability goes to `end_token`
     banned: Sequence[int] = ()
+    forced: Sequence[int] = ()  # the first token, if it is certain
     start_token: int = 0  # never read: each row starts from its own opening
 
     def begin(self, sources: Tokens, openings: Tokens, search: Search) -> tuple[Self, State]:
@@ -57,6 +58,8 @@ class LogitStepper:
             scores[:, self.end_token] = scores[:, [self.end_token, *self.other_ends]].logsumexp(1)
         if never := [*self.other_ends, *self.banned]:
             scores[:, never] = -math.inf
+        if self.forced and state.first is not None:
+            scores.fill_(-math.inf)[:, self.forced] = 0
         return scores, State(inner, None)
 
     def select(self, state: State, rows: Tensor) -> State:

@@ -50,7 +50,7 @@ class Tuning:
         generation = Generation.of(self.checkpoint)
 
         def groups(text: str) -> Iterator[Group]:
-            tokens = [*generation.opening, *self.checkpoint.output_tokens(text), generation.ends[0]]
+            tokens = [generation.start, *self.checkpoint.output_tokens(text), generation.ends[0]]
             return windows(tokens, min(generation.positions, self.batch_tokens or BATCH_TOKENS))
 
         # Texts were learned from their opening token on, so prompts must have it too.
@@ -70,7 +70,8 @@ class Tuning:
             source, most = self.checkpoint.tokenize(text).ids, generation.positions
             cut = len(source) > most
             spelled = map(self.checkpoint.output_tokens, targets)
-            outputs = [[*generation.opening, *each, generation.ends[0]] for each in spelled]
+            opening = [generation.start, *generation.forced]
+            outputs = [[*opening, *each, generation.ends[0]] for each in spelled]
             # Half a source still teaches summarising, but would teach a translator to invent.
             usable = bool(text.strip()) and (summarises or not cut)
             source = [*source[: most - 1], source[-1]] if cut else source

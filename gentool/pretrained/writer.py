@@ -45,7 +45,9 @@ class _HubWriter:
         self.device = default_device()
         self.batch_tokens = batch_tokens(self.device)
         end, *others = generation.ends
-        self.stepper = LogitStepper(self._decoder(), self.device, end, others, generation.banned)
+        self.stepper = LogitStepper(
+            self._decoder(), self.device, end, others, generation.banned, generation.forced
+        )
 
     @cached_property
     def vocabulary(self) -> str:  # type: ignore[override]
@@ -53,7 +55,7 @@ class _HubWriter:
         return hashlib.sha256(repr(spellings).encode()).hexdigest()
 
     def encode(self, text: str, source: Source) -> list[int]:
-        return self.checkpoint.output_tokens(text)
+        return self.generation.forced + self.checkpoint.output_tokens(text)
 
     def _decoder(self) -> Decoder:
         dtype = inference_dtype(self.device)
@@ -77,7 +79,7 @@ class EncoderDecoder(_HubWriter):
         usual = "question" if {"question", "context"} <= record.keys() else "text"
         form = self.checkpoint.generation.get("form", usual)
         reading = self._parts(within_limit(wording(record, form)), whole or form != "text")
-        reading.room = self.generation.positions - len(self.generation.opening)
+        reading.room = self.generation.positions - 1
         reading.record = with_table(record) if form == "table" else None
         return reading
 
@@ -116,7 +118,7 @@ class EncoderDecoder(_HubWriter):
         return str(self.tokenizer.decode(list(tokens)))
 
     def begin(self, sources: Sequence[Source], search: Search) -> tuple[Stepper[Any], Any]:
-        return self.stepper.begin(sources, [self.generation.opening] * len(sources), search)
+        return self.stepper.begin(sources, [[self.generation.start]] * len(sources), search)
 
     @property
     def _translates(self) -> bool:
@@ -132,7 +134,7 @@ class Causal(_HubWriter):
 
     def read(self, record: Record, whole: bool) -> Reading[Source]:
         tokens, notes = self._read(prompt_of(record))
-        opening = self.generation.opening
+        opening = [self.generation.start]
         if not tokens or (self.checkpoint.generation.get("opens_texts") and tokens[:1] != opening):
             tokens = opening + tokens
         return continuing(tokens, self.generation.positions, notes)

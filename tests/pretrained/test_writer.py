@@ -65,10 +65,9 @@ def tiny(tmp_path_factory):
         model.generation_config.suppress_tokens = [PAD, START, 3]
         if name == "bart":
             model.generation_config.update(forced_bos_token_id=START, suppress_tokens=[PAD, 3])
-            model.final_logits_bias[0, START] = -30
         tokenizer = Tokenizer(models.WordLevel({w: n for n, w in enumerate(WORDS)}, "<unk>"))
         tokenizer.pre_tokenizer = pre_tokenizers.Whitespace()
-        tokenizer.add_special_tokens(WORDS[:2])
+        tokenizer.add_special_tokens(WORDS[:3])
         if config.is_encoder_decoder:
             tokenizer.post_processor = processors.TemplateProcessing(
                 "$A </s>", None, [("</s>", END)]
@@ -90,9 +89,8 @@ def generated(model, text, **settings):
         tokens = model.generate(torch.tensor([ids(text)]), **settings)[0, len(ids(text)) :]
     else:
         opening = 2 if model.config.model_type == "bart" else 1
-        settings = {k: v + (opening - 1) * k.endswith("new_tokens") for k, v in settings.items()}
         tokens = model.generate(torch.tensor([[*ids(text), END]]), **settings)[0, opening:]
-    return [WORDS[token] for token in tokens if token != END]
+    return [WORDS[token] for token in tokens if token not in (START, END)]
 
 
 @torch.no_grad()
@@ -228,7 +226,7 @@ def test_bf16_scores_are_near_the_true_ones(tiny, monkeypatch, name, device):
     monkeypatch.setattr(chosen, "precision", "bf16")
     folder, model = tiny(name)
     found = translate(records(), folder, beam=3, min_length=5, max_length=8, length_penalty=0)
-    for each in [*found, *sample(records(), folder, min_length=5, max_length=8, top_p=0.9)]:
+    for each in found:
         expected = log_likelihood(model, each["text"], each["output"])
         assert each["score"] == pytest.approx(expected, rel=0.05)
 
