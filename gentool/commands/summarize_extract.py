@@ -67,8 +67,8 @@ def summarize_extract(
         unmet += len(document) > 0 and not chosen
         found = []
         for index in chosen:
-            part, _, start, end = document.places[index]
-            which = {"document": part} if isinstance(record["text"], list) else {}
+            start, end = document.spans[index]
+            which = {"document": document.parts[index]} if isinstance(record["text"], list) else {}
             found.append(which | {"start": start, "end": end, "score": round(scores[index], 4)})
         output = "\n".join(document.sentences[index] for index in chosen)
         return record | {"output": output, "sentences": found}

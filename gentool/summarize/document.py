@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import chain
-from typing import NamedTuple
 
 from gentool.records import Record, RecordError, text_of
 from gentool.text.language import guess_language
@@ -17,27 +16,21 @@ LONGEST_SENTENCE = 2000  # characters; more is text with no full stops, such as 
 _STRETCH = re.compile(r"\S(?:.{0,250}\S(?!\S)|\S{0,250})")
 
 
-class Place(NamedTuple):
-    """`texts[part][start:end]` is sentence number `position` of that text, from 0."""
-
-    part: int
-    position: int
-    start: int
-    end: int
-
-
 class Document:
     """One text, or several that share a summary. Marks alone, as in "* * *", are no sentence."""
 
     def __init__(self, texts: Sequence[str], stop_words: bool = True) -> None:
-        self.stop_words = stop_words
-        self.languages = [guess_language(text) for text in texts]
-        self.places: list[Place] = []
         self.sentences: list[str] = []
+        self.parts: list[int] = []  # which text each sentence is from
+        self.spans: list[Span] = []  # where it lies there
+        self.positions: list[int] = []  # how many sentences come before it there
+        self._languages, self._stop_words = list(map(guess_language, texts)), stop_words
         for part, text in enumerate(texts):
-            spans = [span for span in _spans(text) if _HAS_WORD(text, *span)]
-            self.places += [Place(part, position, *span) for position, span in enumerate(spans)]
+            spans = list(_spans(text, self._languages[part]))
             self.sentences += [text[start:end] for start, end in spans]
+            self.parts += [part] * len(spans)
+            self.spans += spans
+            self.positions += range(len(spans))
 
     def __len__(self) -> int:
         return len(self.sentences)
@@ -45,8 +38,8 @@ class Document:
     @cached_property
     def terms(self) -> list[list[str]]:
         return [
-            terms(sentence, self.languages[place.part], self.stop_words)
-            for sentence, place in zip(self.sentences, self.places, strict=True)
+            terms(sentence, self._languages[part], self._stop_words)
+            for sentence, part in zip(self.sentences, self.parts, strict=True)
         ]
 
     @cached_property
@@ -67,12 +60,13 @@ class Document:
         return dict(zip(self.spread, map(by_spread.__getitem__, self.spread.values()), strict=True))
 
 
-def _spans(text: str) -> Iterator[Span]:
-    for start, end in sentence_spans(text):
-        if end - start <= LONGEST_SENTENCE:
+def _spans(text: str, language: str) -> Iterator[Span]:
+    for start, end in sentence_spans(text, language):
+        if end - start > LONGEST_SENTENCE:
+            stretches = _STRETCH.finditer(text, start, end)
+            yield from (stretch.span() for stretch in stretches if _HAS_WORD(stretch[0]))
+        elif _HAS_WORD(text, start, end):
             yield start, end
-        else:
-            yield from (stretch.span() for stretch in _STRETCH.finditer(text, start, end))
 
 
 def document_of(record: Record, stop_words: bool = True) -> Document:

@@ -16,17 +16,19 @@ LATE_PRIOR = 0.4  # what the end of a long text is worth beside its start
 HALF_WAY = 3  # the position that has lost half of the start's advantage
 SHORTEST, OVERHEAD = 0.65, 0.2  # in mean sentence lengths: being brief pays only so far
 
+_FULL_STOPS, _CLOSERS = ".!?…。！？।؟", " \"'”’“»«)」"
+
 
 def lead(document: Document) -> list[float]:
-    return [1 / (1 + place.position) for place in document.places]
+    return [1 / (1 + position) for position in document.positions]
 
 
 def central(document: Document) -> list[float]:
     """Centrality, with a preference for the start of each text."""
     return relative(
         [
-            score * (LATE_PRIOR + (1 - LATE_PRIOR) / (1 + place.position / HALF_WAY))
-            for score, place in zip(centrality(document), document.places, strict=True)
+            score * (LATE_PRIOR + (1 - LATE_PRIOR) / (1 + position / HALF_WAY))
+            for score, position in zip(centrality(document), document.positions, strict=True)
         ]
     )
 
@@ -38,8 +40,9 @@ def centrality(document: Document) -> list[float]:
     scores = []
     for sentence, held in zip(document.sentences, document.distinct_terms, strict=True):
         cost = max(len(sentence) / mean_length + OVERHEAD, SHORTEST)
-        is_heading = sentence[-1].isalnum()
-        scores.append(sum(map(importance, held)) / cost / (2 if is_heading else 1))
+        if sentence.rstrip(_CLOSERS)[-1] not in _FULL_STOPS:  # a heading, an address, a formula
+            cost *= 2
+        scores.append(sum(map(importance, held)) / cost)
     return relative(scores)
 
 

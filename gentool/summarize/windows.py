@@ -29,7 +29,7 @@ def windows(
     lengths = np.array(list(map(len, flat)))
     ids = np.fromiter(chain.from_iterable(flat), np.int64)
     cues = sentence_cues(document)[owners]
-    positions = np.array([place.position for place in document.places])
+    positions = np.array(document.positions)
     tokens = np.column_stack([ids, *_token_cues(ids, np.repeat(owners, lengths), positions)])
 
     offsets = np.concatenate([[0], lengths.cumsum()])
@@ -50,7 +50,7 @@ def join(batch: Sequence[Window]) -> Window:
 
 def sentence_cues(document: Document) -> np.ndarray:
     """[sentences, ROW_CUES]: position, length, centrality, and rank by centrality."""
-    positions = np.array([place.position for place in document.places])
+    positions = np.array(document.positions)
     characters = np.array(list(map(len, document.sentences)))
     central = np.array(centrality(document))
     ranks = np.argsort(np.argsort(-central, kind="stable"))

@@ -17,5 +17,5 @@ _LANGUAGE_OF = {word: code for code, words in _TELLTALES.items() for word in wor
 
 def guess_language(text: str) -> str:
     """An ISO 639-1 code; English where nothing speaks for another language."""
-    votes = list(map(_LANGUAGE_OF.get, text[:_SAMPLE_CHARACTERS].lower().split()))
+    votes = list(filter(None, map(_LANGUAGE_OF.get, text[:_SAMPLE_CHARACTERS].lower().split())))
     return max(_TELLTALES, key=votes.count)

@@ -15,14 +15,8 @@ from gentool.text.language import guess_language
 
 Span = tuple[int, int]
 
-_MARKER = r"(?:[-*+•>]|\d{1,2}[.)]|\#{1,6})[ \t]"
-# A lone line break is only hard wrapping, unless a list item, a table row or a heading is at it.
-_BLOCK_END = re.compile(
-    r"\n[^\S\n]*\n | ^\#{1,6}[ \t].* "
-    r"| \n(?=[ \t]*(?:[-*+•|]|\d{1,2}[.)]|\#{1,6})[ \t])",
-    re.VERBOSE | re.MULTILINE,
-)
-_LEADING_MARKER = re.compile(rf"\s*{_MARKER}")
+_PARAGRAPH_END = re.compile(r"\n[^\S\n]*\n|^#{1,6}[ \t].*", re.MULTILINE)  # or a heading's
+_MARKER = re.compile(r"\s*(?:[-*+•|]|\d{1,2}[.)]|#{1,6})[ \t]")  # of an item, a row or a heading
 _APOSTROPHE = re.compile(r"['’](?<=\w.)(?=\w)")
 _HIDDEN = re.compile(
     "[\"'`“”„‘’‚«»‹›「」『』()•\r\n\0"
@@ -30,17 +24,18 @@ _HIDDEN = re.compile(
     "\ud800-\udfff\x85\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]"
 )
 # Stops that sentencex takes for abbreviations: one set off by spaces, and "me." for Maine.
-_SURE_STOP = re.compile(r"\.(?:(?<= \.)(?= [^.])|(?<= me\.)(?=\W{1,4}[A-Z]))")
+_SURE_STOP = re.compile(r"\.(?:(?<= \.)(?= [^.])|(?<=\sme\.)(?=\W{1,4}[A-Z]))")
 _TOUCHING_CLOSERS = re.compile(r"[\"'”’“‘»«›‹)]+(?!\w)|[”’」』)]+")
 _SPACED_CLOSER = re.compile(r" (''|[”’»\"')])(?!\S)")
 _UNFINISHED = re.compile(r"(\s[a-z]{1,4}|[,.;–—-])\s*$")  # or ended, which sentencex will see
 _WIDEST_WRAPPING = 160
+_STRETCH, _LOOKAHEAD = 8000, 200  # sentencex takes quadratic time on some scripts
 _GOES_ON = re.compile(r"\s*[a-zß-ÿ,;.]")
 
 
-def sentence_spans(text: str) -> list[Span]:
+def sentence_spans(text: str, language: str | None = None) -> list[Span]:
     """The sentences as character offsets, in order. Only white space lies outside them."""
-    language = guess_language(text)
+    language = language or guess_language(text)
     spans = []
     for offset, block in _blocks(text):
         for start, end in pairwise([0, *_cuts(block, language), len(block)]):
@@ -60,21 +55,25 @@ def _blocks(text: str) -> Iterator[tuple[int, str]]:
     if "\n" not in text:
         yield 0, text
         return
-    marked = [match.end() for match in _BLOCK_END.finditer(text)]
-    for offset, stop in pairwise([0, *marked, len(text)]):
-        block = text[offset:stop]
-        for start, end in pairwise([0, *_meant_breaks(block), len(block)]):
-            yield offset + start, block[start:end]
+    ends = [match.end() for match in _PARAGRAPH_END.finditer(text)]
+    for offset, stop in pairwise([0, *ends, len(text)]):
+        paragraph = text[offset:stop]
+        for start, end in pairwise([0, *_meant_breaks(paragraph), len(paragraph)]):
+            yield offset + start, paragraph[start:end]
 
 
-def _meant_breaks(block: str) -> Iterator[int]:
-    """The ends of lines that wrapping cannot explain, such as a title's."""
-    lines = block.splitlines(keepends=True)
+def _meant_breaks(paragraph: str) -> Iterator[int]:
+    """The ends of lines that hard wrapping cannot explain: a title's, or one before a list item."""
+    lines = paragraph.splitlines(keepends=True)
+    is_list = sum(map(bool, map(_MARKER.match, lines))) > 1  # a lone "- " or "15. " may be chance
     width, end = max(map(len, lines), default=0), 0
     for line, following in pairwise(lines):
         end += len(line)
-        wrapped = width / 2 < len(line) <= _WIDEST_WRAPPING
-        if not wrapped and following.lstrip()[:1].isupper() and not _UNFINISHED.search(line[-9:]):
+        is_wrapped = width / 2 < len(line) <= _WIDEST_WRAPPING or _UNFINISHED.search(line[-9:])
+        if _MARKER.match(following):
+            if is_list or not is_wrapped or following.lstrip()[0] == "#":
+                yield end
+        elif not is_wrapped and following.lstrip()[:1].isupper():
             yield end
 
 
@@ -96,13 +95,19 @@ def _cuts(block: str, language: str) -> Iterator[int]:
 
 def _full_stops(block: str, language: str) -> list[int]:
     """The offsets just after the marks that end sentences."""
-    marker = _LEADING_MARKER.match(block)
-    position = marker.end() if marker else 0
-    plain = _HIDDEN.sub(" ", _APOSTROPHE.sub("x", block[position:]))
+    marker = _MARKER.match(block)
+    start = marker.end() if marker else 0
+    plain = _HIDDEN.sub(" ", _APOSTROPHE.sub("x", block))
     stops = {match.end() for match in _SURE_STOP.finditer(block)}
-    for piece in sentencex.segment(language, plain)[:-1]:
-        stops.add(position + len(piece.rstrip()))
-        position += len(piece)
+    while start < len(block):
+        position, end = start, start + _STRETCH
+        trusted = end - _LOOKAHEAD if end < len(block) else end
+        for piece in sentencex.segment(language, plain[start:end])[:-1]:
+            if position + len(piece) > trusted:
+                break
+            stops.add(position + len(piece.rstrip()))
+            position += len(piece)
+        start = position if start < position and end < len(block) else trusted
     return sorted(stops)
 
 

@@ -15,6 +15,7 @@ CASES = {
     "brackets": "He left (at last!) for home. |(She stayed.) |It was late.",
     "wrapped": "The committee met on\nTuesday to discuss the\nbudget. |It was a long\r\nmeeting.",
     "wrapped early": "He spoke with\nJohn Smith about the long-running question of the budget.",
+    "wrapped before a date": "The board met on March\n15. |It agreed on very little.",
     "a title": "Annual Report\n|Sales rose in every region but the north. |Costs fell.",
     "markdown": "# Plan\n|We go.\n\n|- Buy milk. |Then eggs\n|- Cook\n\n|1. Eat\n|2. Sleep",
     "tokenised": 'mr. li left the u.s. today . |" it hurt me . " |25 died . |" why ? " he said .',
@@ -30,6 +31,12 @@ CASES = {
 @pytest.mark.parametrize("marked", CASES.values(), ids=CASES)
 def test_boundaries(marked):
     assert split_sentences(marked.replace("|", "")) == [part.strip() for part in marked.split("|")]
+
+
+@pytest.mark.parametrize("case", ["abbreviations", "quotations", "german", "chinese", "hindi"])
+def test_a_very_long_paragraph_splits_as_its_parts_do(case):
+    part = CASES[case].replace("|", "")
+    assert split_sentences(" ".join([part] * 2000)) == split_sentences(part) * 2000
 
 
 def test_only_white_space_lies_outside_the_sentences():
