@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from gentool.records import GentoolError
 from gentool.search.writer import Writer
-from gentool.storage import open_model
+from gentool.storage import ModelFolder, open_model
 from gentool.storage.folder import CONFIG
 
 if TYPE_CHECKING:
@@ -42,11 +42,21 @@ def open_writer(model: Path | str, expert: int | None = None) -> Writer[Any]:
 
             _refuse_expert(model, expert)
             return NgramWriter(folder)
+        case "planner":
+            raise GentoolError(f"{model}: a planner works alone, in `gentool translate`; use that")
         case kind:
             raise GentoolError(
                 f"{model}: the model is of kind {kind!r}, which this command cannot run; "
                 "give --model one made by `gentool train seq2seq`, `lm` or `ngram`"
             )
+
+
+def planner_folder(model: Path | str) -> ModelFolder | None:
+    """The folder, if it holds a planner. That is no writer: it runs a search for each sentence."""
+    if not (Path(model) / CONFIG).is_file() or _is_transformers_folder(Path(model)):
+        return None
+    folder = open_model(model, None)
+    return folder if folder.config["kind"] == "planner" else None
 
 
 def pretrained_checkpoint(model: Path | str) -> "Checkpoint | None":

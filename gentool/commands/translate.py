@@ -8,7 +8,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from gentool.commands.models import open_writer
+from gentool.commands.models import open_writer, planner_folder
 from gentool.records import (
     STOP,
     GentoolError,
@@ -69,6 +69,16 @@ def translate(
 
     @cache
     def load() -> Process:
+        if not models[1:] and (folder := planner_folder(models[0])):
+            from gentool.planner.author import Author
+
+            flags = {"truncate": truncate, "score_target": score_target, "trace": trace}
+            others = asked | {"beam": None, "n_best": n_best if n_best > 1 else None}
+            others |= {"expert": expert} | {name: True for name in flags if flags[name]}
+            for name, value in {**others, "neighbors": neighbors}.items():
+                if value is not None:
+                    raise GentoolError(f"a planner has no --{name.replace('_', '-')}; leave it out")
+            return Author(folder, beam)
         members = [open_writer(each, expert) for each in models]
         writer = Ensemble(members) if members[1:] else members[0]
         given = {name: value for name, value in asked.items() if value is not None}
