@@ -6,6 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 CGROUPS = Path("/sys/fs/cgroup")
+CPUS = Path("/sys/devices/system/cpu")
 MEMBERSHIP = Path("/proc/self/cgroup")
 
 
@@ -13,8 +14,14 @@ def available_cores() -> int:
     """OMP_NUM_THREADS, or else the least of the affinity, Slurm's count and the CPU quota."""
     if asked := _count("OMP_NUM_THREADS"):
         return asked
-    allowed = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count()
+    allowed = _physical_cores() if sys.platform == "linux" else os.cpu_count()
     return min(filter(None, [allowed or 1, _count("SLURM_CPUS_PER_TASK"), *_quotas()]))
+
+
+def _physical_cores() -> int:
+    """Among the CPUs of this process's affinity. Two threads on one core multiply no faster."""
+    files = [CPUS / f"cpu{cpu}/topology/thread_siblings_list" for cpu in os.sched_getaffinity(0)]
+    return len({file.read_text() if file.exists() else file for file in files})
 
 
 def _count(variable: str) -> int | None:

@@ -73,6 +73,7 @@ def test_a_seed_follows_content_but_not_the_order_of_keys():
         ("0::/", {"cpu.max": "50000 100000"}, {}, 1),
         ("1:cpu:/x", {"cpu/cpu.cfs_quota_us": "200", "cpu/cpu.cfs_period_us": "100"}, {}, 2),
         ("1:cpu:/x", {"cpu/cpu.cfs_quota_us": "-1", "cpu/cpu.cfs_period_us": "100"}, {}, 16),
+        ("0::/", {f"cpu{n}/topology/thread_siblings_list": "0,8" for n in (0, 8)}, {}, 15),
         ("0::/", {}, {"SLURM_CPUS_PER_TASK": "4"}, 4),
         ("0::/", {}, {"SLURM_CPUS_PER_TASK": "4", "OMP_NUM_THREADS": "6"}, 6),
     ],
@@ -82,6 +83,7 @@ def test_the_cores_are_the_jobs_own(tmp_path, monkeypatch, membership, files, en
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(content + "\n")
     monkeypatch.setattr(cores, "CGROUPS", tmp_path)
+    monkeypatch.setattr(cores, "CPUS", tmp_path)
     monkeypatch.setattr(cores, "MEMBERSHIP", tmp_path / "membership")
     monkeypatch.setattr(os, "sched_getaffinity", lambda _: range(16))
     monkeypatch.setattr(os, "environ", env)
