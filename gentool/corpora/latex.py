@@ -44,20 +44,21 @@ def read_latex(
 ) -> Iterator[Record]:
     """With `remix`, that many new formulas in place of the given ones."""
     folder = require_folder(images)
+    chance = random.Random(seed)
     font = None if handwriting is None else Font(handwriting)
     lines: Iterator[tuple[str, str]] = (
         (f"{name_of(source)}:{number}", line.strip())
         for source in sources
-        for number, line in enumerate(read_lines(source, encoding), 1)
+        for number, line in enumerate(read_lines(source, encoding, newline=""), 1)
         if line.strip()
     )
     if remix is not None:
         given = (normalize(formula) if font else formula for _, formula in lines)
-        lines = _remixes(given, random.Random(seed))
+        lines = _remixes(given, chance)
     made, refused = 0, 0
     while batch := list(islice(lines, _BATCH if remix is None else min(remix - made, _BATCH))):
         formulas = [formula for _, formula in batch]
-        pictures = _written(formulas, font, seed) if font else _typeset(formulas, seed)
+        pictures = _written(formulas, font, chance) if font else _typeset(formulas, seed)
         for (location, formula), picture in zip(batch, pictures, strict=True):
             if not isinstance(picture, RecordError):
                 made += 1
@@ -83,9 +84,11 @@ def _remixes(formulas: Iterable[str], chance: random.Random) -> Iterator[tuple[s
         yield "<remix>", join(remixer.draw(chance))
 
 
-def _written(formulas: list[str], font: Font, seed: int) -> Iterator[bytes | RecordError]:
+def _written(
+    formulas: list[str], font: Font, chance: random.Random
+) -> Iterator[bytes | RecordError]:
     def write(formula: str) -> bytes:
-        strokes = Hand(font, random.Random(content_seed(seed, formula))).write(parse(formula))
+        strokes = Hand(font, chance).write(parse(formula))
         return draw_strokes(strokes, stroke_height(strokes))
 
     return (attempt(write, formula) for formula in formulas)

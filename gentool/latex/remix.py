@@ -3,7 +3,7 @@
 import random
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 from gentool.latex.commands import GREEK
 from gentool.latex.grammar import START, advance, is_complete, read
@@ -12,6 +12,7 @@ from gentool.latex.tokens import LENGTH_COMMANDS, TEXT_COMMANDS, commands
 Tokens = list[str]
 
 SPLICED, REFILLED, RENAMED, REDIGITED = 0.5, 0.25, 0.5, 0.4  # the chance of each change
+FRAGMENTS = 0.08  # corpora have few formulas as short as those that people try
 _JOINTS = ("=", "+", "-")
 _SLOTS = ("^", "_", r"\frac", "}", r"\sqrt")  # a group that follows "}" is a denominator
 _SPELLED = (
@@ -39,10 +40,21 @@ class Remixer:
 
     def draw(self, chance: random.Random) -> Tokens:
         for _ in range(20):
-            tokens = self._renamed(self._refilled(self._spliced(chance), chance), chance)
+            begin = self._fragment if chance.random() < FRAGMENTS else self._spliced
+            tokens = self._renamed(self._refilled(begin(chance), chance), chance)
             if len(tokens) <= self.longest and is_whole(tokens):
                 return tokens
         return chance.choice(self.formulas)
+
+    def _fragment(self, chance: random.Random) -> Tokens:
+        """The inside of one group, or what lies between two signs."""
+        number = chance.randrange(len(self.formulas))
+        tokens = self.formulas[number]
+        groups = (place for place, token in enumerate(tokens) if token == "{")
+        spans = [(start + 1, _group_end(tokens, start) - 1) for start in groups]
+        edges = [-1, *self.joints[number], len(tokens)]
+        spans += [(sign + 1, end) for sign, end in pairwise(edges)]
+        return tokens[slice(*chance.choice(spans))]
 
     def _spliced(self, chance: random.Random) -> Tokens:
         """One formula up to a sign, then another from a sign on."""

@@ -20,7 +20,7 @@ from gentool.records import GentoolError, RecordError, attempt
 Rendering = Image.Image | RecordError
 
 DPI = 200
-SECONDS = 20  # for one run of either program
+SECONDS = 10  # of processor time for one run, so that a busy machine changes no result
 _BATCH = 500
 _MAX_PIXELS = 10_000_000
 _MAX_MEMORY = 2**30
@@ -63,7 +63,7 @@ def render(formulas: Sequence[str]) -> list[Rendering]:
     while waiting:
         try:
             done = _typeset(waiting[:size])
-        except subprocess.SubprocessError:
+        except subprocess.CalledProcessError:
             if min(size, len(waiting)) > 1:  # close in on the formula at fault
                 size = min(size, len(waiting)) // 2
                 continue
@@ -107,15 +107,21 @@ def _typeset(sources: Sequence[str]) -> list[Rendering]:
 
 
 def _run(command: Sequence[str], folder: Path) -> subprocess.CompletedProcess[bytes]:
-    return subprocess.run(
+    def limit() -> None:
+        resource.setrlimit(resource.RLIMIT_CPU, (SECONDS, SECONDS))
+        resource.setrlimit(resource.RLIMIT_DATA, (_MAX_MEMORY, _MAX_MEMORY))
+
+    done = subprocess.run(
         command,
         cwd=folder,
         env=os.environ | _CONFINED | {"TEXMFOUTPUT": str(folder)},
         stdin=subprocess.DEVNULL,
         capture_output=True,
-        timeout=SECONDS,
-        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_DATA, (_MAX_MEMORY, _MAX_MEMORY)),
+        preexec_fn=limit,
     )
+    if done.returncode < 0:
+        raise subprocess.CalledProcessError(done.returncode, command)
+    return done
 
 
 def _fault(report: str) -> str | None:

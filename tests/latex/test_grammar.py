@@ -67,6 +67,7 @@ def test_remixes_are_new_and_whole_and_keep_their_words():
     remixer, chance = Remixer([tokenize(formula) for formula in given]), random.Random(0)
     remixes = [remixer.draw(chance) for _ in range(200)]
     assert len(set(map(tuple, remixes))) > 150
+    assert min(map(len, remixes)) == 1
     assert all(map(is_whole, remixes))
     for text in map(" ".join, remixes):
         assert text.count(r"\mathrm") == text.count(r"\mathrm { T r }")
