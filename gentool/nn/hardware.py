@@ -9,6 +9,10 @@ from gentool.records import available_cores
 
 Precision = Literal["auto", "bf16", "fp32"]
 
+# How long an idle OpenMP thread spins before it sleeps. At the usual 300,000, two commands of one
+# pipe take the cores from each other's workers and run many times slower.
+SPIN_COUNT = 1000
+
 
 @dataclass
 class Choice:
@@ -26,5 +30,7 @@ def configure(
     chosen.device, chosen.precision = device, precision
     threads = threads or available_cores()
     os.environ["OMP_NUM_THREADS"] = os.environ["MKL_NUM_THREADS"] = str(threads)
+    if "OMP_WAIT_POLICY" not in os.environ:
+        os.environ.setdefault("GOMP_SPINCOUNT", str(SPIN_COUNT))
     if torch := sys.modules.get("torch"):
         torch.set_num_threads(threads)

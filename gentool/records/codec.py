@@ -65,9 +65,9 @@ def _describe_non_object(line: str) -> str:
     if line.startswith("["):
         return "a JSON array is not a record; write one object on each line, as `jq -c '.[]'` does"
     return (
-        f"{line[:40]!r} is plain text, not a JSON object; give `generate` --format jsonl "
-        "to get records from it, read lines with --input-format text where a command has that, "
-        "or read a spreadsheet with `preprocess --from csv`"
+        f"{line[:40]!r} is plain text, not a JSON object; give `generate` --format jsonl to get "
+        "records from it, make them with `preprocess --from csv` or `--from documents`, or read "
+        "a text from each line with --input-format text"
     )
 
 
