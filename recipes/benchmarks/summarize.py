@@ -5,15 +5,14 @@ import subprocess
 import sys
 import time
 from pathlib import Path
-from statistics import median
 from tempfile import NamedTemporaryFile
 
+from measure import converse, stream
 from rouge_score.rouge_scorer import RougeScorer
 
 from gentool.commands.summarize_extract import summarize_extract
 from gentool.summarize.document import document_of
 
-COMMAND = [sys.executable, "-m", "gentool", "summarize-extract"]
 SUMY_METHODS = ["luhn", "sum_basic", "lex_rank", "lsa", "reduction", "text_rank"]
 SUMY_STORIES, ORACLE_STORIES = 200, 100
 
@@ -34,20 +33,18 @@ def spread(items, count):
 
 def against_sumy(python, path, records):
     """Stories a second. Only gentool's file and pipe pay for starting, reading and writing."""
-    quiet = {"stdout": subprocess.DEVNULL, "check": True}
     some, sumy = spread(records, SUMY_STORIES), {}
     with NamedTemporaryFile("w") as file:
         print(*map(json.dumps, some), sep="\n", file=file, flush=True)
         for method in SUMY_METHODS:
             peer = [python, Path(__file__).with_name("summarize_sumy.py"), method, file.name]
-            seconds = subprocess.run(peer, stderr=subprocess.PIPE, **quiet).stderr.split()[-1]
+            seconds = subprocess.run(peer, capture_output=True, check=True).stderr.split()[-1]
             sumy[method] = len(some) / float(seconds)
-    ours = {
-        "python": timed(summarize, records),
-        "file": timed(subprocess.run, [*COMMAND, path], **quiet),
-        "pipe": timed(subprocess.run, COMMAND, input=path.read_bytes(), **quiet),
+    rates = {
+        "python": len(records) / timed(summarize, records)[0],
+        "file": stream("summarize-extract", path, len(records))["per_second"],
+        "pipe": stream("summarize-extract", path, len(records), piped=True)["per_second"],
     }
-    rates = {name: len(records) / seconds for name, (seconds, _) in ours.items()}
     return {
         "sumy": {name: round(rate) for name, rate in sumy.items()},
         "gentool": {name: round(rate) for name, rate in rates.items()},
@@ -56,15 +53,8 @@ def against_sumy(python, path, records):
 
 
 def one_at_a_time(records):
-    with subprocess.Popen(COMMAND, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
-
-        def ask(record):
-            process.stdin.write(json.dumps(record).encode() + b"\n")
-            process.stdin.flush()
-            process.stdout.readline()
-
-        first, *rest = (timed(ask, record)[0] for record in records)
-    return {"first_seconds": round(first, 2), "later_milliseconds": round(1000 * median(rest), 2)}
+    first, later = converse("summarize-extract", records)
+    return {"first_seconds": round(first, 2), "later_milliseconds": round(1000 * later, 2)}
 
 
 def greedy_loop(scorer, sentences, reference):
