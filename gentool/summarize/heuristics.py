@@ -14,7 +14,7 @@ BM25_K1, BM25_B = 1.5, 0.75
 # These were chosen on the CNN/DailyMail validation stories.
 LATE_PRIOR = 0.4  # what the end of a long text is worth beside its start
 HALF_WAY = 3  # the position that has lost half of the start's advantage
-SHORTEST, OVERHEAD = 0.65, 0.2  # in mean sentence lengths: being brief pays only so far
+SHORTEST, OVERHEAD = 80, 10  # brevity pays only so far; in bytes, which suit Chinese too
 
 _FULL_STOPS, _CLOSERS = ".!?…。！？।؟", " \"'”’“»«)」"
 
@@ -36,10 +36,9 @@ def central(document: Document) -> list[float]:
 def centrality(document: Document) -> list[float]:
     """How densely each sentence holds the terms that the others hold too."""
     importance = document.importance.__getitem__
-    mean_length = sum(map(len, document.sentences)) / max(len(document), 1)
     scores = []
     for sentence, held in zip(document.sentences, document.distinct_terms, strict=True):
-        cost = max(len(sentence) / mean_length + OVERHEAD, SHORTEST)
+        cost = max(len(sentence.encode(errors="replace")) + OVERHEAD, SHORTEST)
         if sentence.rstrip(_CLOSERS)[-1] not in _FULL_STOPS:  # a heading, an address, a formula
             cost *= 2
         scores.append(sum(map(importance, held)) / cost)

@@ -9,8 +9,8 @@ include ../common.mk
 TRAIN ?= $(call data,cnndm/train.jsonl)
 VALID ?= $(call data,cnndm/val.jsonl)
 TEST ?= $(call data,cnndm/test.jsonl)
-STEPS ?= 2250
-PRETRAINED_STEPS ?= 1500
+STEPS ?= 1000
+PRETRAINED_STEPS ?= 750
 ENCODER ?= sentence-transformers/all-MiniLM-L6-v2
 
 METHODS := central lead luhn oracle
@@ -54,7 +54,7 @@ out/data/train.jsonl: | out/data
 	$(GENTOOL) preprocess --from cnndm $(TRAIN) > $@
 
 out/data/valid.jsonl: | out/data
-	$(GENTOOL) preprocess --from cnndm $(VALID) | sed -n 1,300p > $@
+	$(GENTOOL) preprocess --from cnndm $(VALID) | sed -n 1,128p > $@
 
 out/data/test.jsonl: | out/data
 	$(GENTOOL) preprocess --from cnndm $(TEST) > $@

@@ -31,7 +31,7 @@ def lines(text, **options):
 @pytest.mark.parametrize("method", ["central", "luhn"])
 @pytest.mark.parametrize("case", [str, str.upper, str.lower])
 def test_the_key_sentence_is_found_at_the_end(method, case):
-    assert case(KEY_LAST.splitlines()[-1]) in lines(case(KEY_LAST), method=method)
+    assert lines(case(KEY_LAST), method=method, sentences=1) == [case(KEY_LAST.splitlines()[-1])]
 
 
 @pytest.mark.parametrize("method", METHODS)
