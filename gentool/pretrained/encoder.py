@@ -134,13 +134,13 @@ class FrozenEncoder:
             return self._encode(rows).float()
 
 
-@torch.autocast("cpu", enabled=False)
 def _run(bert: Bert, head: list[Tensor], rows: Sequence[Row]) -> Tensor:
     lengths = [len(row.ids) for row in rows]
     ids = torch.tensor([token for row in rows for token in row.ids])
     types = torch.tensor([kind for row in rows for kind in row.types])
-    states = bert(ids, types, lengths)
-    states = F.linear(states, *head) if head else states
+    with torch.autocast("cpu", enabled=False):  # Bert casts for itself, and logits need fp32
+        states = bert(ids, types, lengths)
+        states = F.linear(states, *head) if head else states
     filled = torch.arange(max(lengths)) < torch.tensor(lengths)[:, None]
     return states.new_zeros(*filled.shape, states.shape[1]).index_put_((filled,), states)
 

@@ -108,6 +108,20 @@ def label_windows(reader: Reader[T], examples: Sequence[Example]) -> list[Labell
     return labelled
 
 
+def cropped(labelled: Labelled[T], length: int, slide: float) -> Labelled[T]:
+    """At most `length` tokens around the answer. `slide`, from 0 to 1, says which of them."""
+    window, start, end = labelled
+    spare = window.stop - window.first - length
+    room = length - (end - start + 1)
+    if spare <= 0 or room < 0:
+        return labelled
+    # The words that point to an answer are beside it, so it stays clear of both cuts.
+    skip = start - 1 - round(room * (0.25 + slide / 2)) if start else round(spare * slide)
+    skip = min(max(skip, 0), spare)
+    window = window._replace(first=window.first + skip, stop=window.first + skip + length)
+    return Labelled(window, start - skip, end - skip) if start else Labelled(window, 0, 0)
+
+
 def _label(windows: list[Window[T]], span: tuple[int, int] | None) -> Iterator[Labelled[T]]:
     """A window that lacks the whole answer is labelled 0, for "no answer"."""
     for window in windows:

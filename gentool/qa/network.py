@@ -58,9 +58,13 @@ class Network(nn.Module):
         x = self.dropout(working_type(self._embed(words, place) + self.matches(matches)))
         bias = attention_bias(words, asked, real & ~asked, x.dtype)
         keep = real[..., None].to(x.dtype)
+
+        def look_around(mixed: Tensor) -> Tensor:
+            queries, keys, values = split_heads(mixed, 3, HEADS)
+            return attend(queries, keys, values, bias)
+
         for convolution, block in zip(self.convolutions, self.blocks, strict=True):
-            x = x + convolution(x, keep)
-            x = block(x, lambda mixed: attend(*split_heads(mixed, 3, HEADS), bias))
+            x = block(x + convolution(x, keep), look_around)
         with torch.autocast(words.device.type, enabled=False):
             return self.ends(self.norm(x.float()))
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +12,7 @@ from torch.nn import functional as F
 from gentool.nn.device import default_device
 from gentool.pretrained.encoder import Encoder, Tokenizer
 from gentool.pretrained.hub import Checkpoint, distinct_arrays
-from gentool.qa.examples import Example, Labelled, label_windows
+from gentool.qa.examples import Example, Labelled, cropped, label_windows
 from gentool.qa.lexicon import Lexicon
 from gentool.qa.network import Sizes
 from gentool.qa.scratch import ScratchReader
@@ -25,6 +24,7 @@ from gentool.training.budget import Budget
 from gentool.training.loop import Task, fit, step_seconds
 
 MIN_STEPS = 100  # of a default budget
+CROP = 64
 
 
 @dataclass(frozen=True)
@@ -43,10 +43,14 @@ class Regime:
     learning_rate: float
     weight_decay: float
     muon: bool
+    cropped: float
+    """The share of batches that are cut to CROP tokens, which fits more questions in a budget."""
 
 
-FROM_SCRATCH = Regime(batch=64, epochs=4, learning_rate=5e-3, weight_decay=0.1, muon=True)
-TUNING = Regime(batch=32, epochs=2, learning_rate=2e-4, weight_decay=0.01, muon=False)
+FROM_SCRATCH = Regime(
+    batch=64, epochs=4, learning_rate=5e-3, weight_decay=0.1, muon=True, cropped=0
+)
+TUNING = Regime(batch=32, epochs=2, learning_rate=2e-4, weight_decay=0.01, muon=False, cropped=0.75)
 TUNED_WIDTH = 384
 
 
@@ -87,10 +91,16 @@ def _fit(reader: Reader[T], model: nn.Module, lessons: Lessons, regime: Regime) 
         labelled = label_windows(reader, examples)
         return by_length(labelled, lambda each: each.window.size, regime.batch, lessons.seed)
 
+    def loss(batch: list[Labelled[T]]) -> Tensor:
+        if model.training and regime.cropped and torch.rand(()) < regime.cropped:
+            slides = torch.rand(len(batch)).tolist()
+            batch = [cropped(each, CROP, slide) for each, slide in zip(batch, slides, strict=True)]
+        return span_loss(reader, batch)
+
     task = Task(
         "Learning to read",
         model,
-        partial(span_loss, reader),
+        loss,
         batches(lessons.train),
         batches(lessons.valid),
         learning_rate=lessons.learning_rate or regime.learning_rate,

@@ -5,10 +5,10 @@ from types import SimpleNamespace
 import pytest
 import torch
 
-from gentool.qa.examples import Example, Labelled, example_of, unanswerable
+from gentool.qa.examples import Example, Labelled, cropped, example_of, unanswerable
 from gentool.qa.spans import Answer, best_spans, rank_answers
 from gentool.qa.training import span_loss
-from gentool.qa.windows import IMPOSSIBLE, cut_windows
+from gentool.qa.windows import IMPOSSIBLE, Window, cut_windows
 from gentool.records import RecordError
 
 
@@ -53,6 +53,17 @@ def test_windows_fit_cover_and_overlap(asked):
         assert (windows[0].first, windows[-1].stop) == (0, length)
         assert all(window.size <= 30 for window in windows)
         assert all(a.stop - b.first == 10 and b.stop > a.stop for a, b in pairwise(windows))
+
+
+@pytest.mark.parametrize("slide", [0, 0.5, 1])
+def test_a_crop_keeps_its_answer(slide):
+    whole = Window(None, None, 100, 130)
+    for start, end in [(1, 1), (2, 4), (15, 24), (30, 30)]:
+        window, first, last = cropped(Labelled(whole, start, end), 10, slide)
+        assert 100 <= window.first == window.stop - 10 <= 120 and 1 <= first <= last <= 10
+        assert (window.first + first, window.first + last) == (100 + start, 100 + end)
+    assert cropped(Labelled(whole, 0, 0), 10, slide)[1:] == (0, 0)
+    assert cropped(Labelled(whole, 1, 11), 10, slide).window == whole
 
 
 def test_the_loss_is_equation_7_3():
