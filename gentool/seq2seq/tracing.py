@@ -28,6 +28,9 @@ class Seq2SeqInspector:
         for row, (real, said) in enumerate(zip(memory.mask, outputs, strict=True)):
             steps = (row, slice(len(said) + 1))
             attention = None if focus.attention is None else focus.attention[steps][:, real]
+            if attention is not None and memory.places is not None:
+                everywhere = attention.new_zeros(len(attention), sources[row].size)
+                attention = everywhere.index_copy(1, memory.places[row, real], attention)
             copy = None if focus.gate is None else (-focus.gate[steps]).sigmoid()
             states = memory.states[row, real], focus.states[steps]
             inspections.append(Inspection(*states, attention, copy))

@@ -29,8 +29,8 @@ from gentool.text.pieces import END, UNKNOWN
 MAX_CELLS = 4096
 MAX_TOKENS = 2000
 MARGIN = 2  # pixels
-PRINT = {"glyph_height": 12, "distortion": asdict(Distortion(0.1, 0.03, 0.005, 0.0))}
-HANDWRITING = {"glyph_height": 18, "distortion": asdict(Distortion(0.2, 0.35, 0.1, 1.5))}
+PRINT = {"glyph_height": 11, "distortion": asdict(Distortion(0.1, 0.03, 0.005, 0.0))}
+HANDWRITING = {"glyph_height": 16, "distortion": asdict(Distortion(0.2, 0.35, 0.1, 1.5))}
 CONVOLUTIONS = {"channels": [32, 64, 128], "blocks": [0, 1, 2]}
 
 

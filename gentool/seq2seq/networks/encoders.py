@@ -23,6 +23,7 @@ class Memory:
     states: Tensor  # [batch, source, width], of unit scale
     mask: Tensor  # [batch, source], False on padding
     tokens: Tensor | None = None  # [batch, source]: what copying each position would say
+    places: Tensor | None = None  # [batch, source]: which positions, if some were left out
 
 
 class SourceEncoder(nn.Module):

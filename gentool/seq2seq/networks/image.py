@@ -14,15 +14,17 @@ from gentool.seq2seq.networks.encoders import Batch, Memory, SourceEncoder, make
 from gentool.seq2seq.networks.readout import Focus
 from gentool.seq2seq.settings import Architecture
 
+BLANK = 0.01  # a cell with less ink than this
 SPOTTING_WEIGHT, GUIDING_WEIGHT = 0.5, 0.3
 SPREAD = 0.1  # of a formula's ink: how far a symbol strays from its place in the text's order
 ENOUGH_ATTENTION = 0.5  # on a token's own symbol; the rest is free to look around
 
 
-@dataclass
+@dataclass(kw_only=True)
 class GridMemory(Memory):
-    features: Tensor | None = None  # [batch, source, channels], which see only their surroundings
-    ink: Tensor | None = None  # [batch, rows, columns]
+    features: Tensor  # [batch, source, channels], which see only their surroundings
+    ink: Tensor  # [batch, source]
+    progress: Tensor  # [batch, source]: the share of the ink that lies to the left
 
 
 class ImageEncoder(SourceEncoder):
@@ -54,20 +56,34 @@ class ImageEncoder(SourceEncoder):
         if self.training:
             pictures, sizes = distort(pictures, sizes, self.distortion, cell)
         grid = self.convolutions(pictures.to(self.norm.weight.dtype), sizes)
-        mask = cell_mask(sizes, grid, cell)[:, 0]  # [batch, rows, columns]
-        features = grid.permute(0, 2, 3, 1)
-        states = self._in_context(self.norm(self.widen(features)), mask)
-        ink = avg_pool2d(pictures, cell)[:, 0] * mask
-        return GridMemory(states, mask.flatten(1), features=features.flatten(1, 2), ink=ink)
+        inside = cell_mask(sizes, grid, cell)[:, 0]  # [batch, rows, columns]
+        ink = avg_pool2d(pictures, cell)[:, 0]
+        ink = ink * (inside & (ink > BLANK))
+        ink[:, 0, 0].clamp_(min=1e-4)  # so that no memory is empty
 
-    def _in_context(self, x: Tensor, mask: Tensor) -> Tensor:
-        """A Transformer reads the whole grid, and any other stack reads each row."""
-        count, rows, columns, width = x.shape
-        down, across = (positions(side, x[..., : width // 2]) for side in (rows, columns))
-        x = x + torch.cat(torch.broadcast_tensors(down[:, None], across), 2)
+        # About half the cells are blank. The others come first, in order, and only they are kept.
+        inked = ink.flatten(1) > 0
+        order = inked.argsort(dim=1, descending=True, stable=True)[:, : int(inked.sum(1).max())]
+        starts = inked.shape[1] * torch.arange(len(order), device=order.device)[:, None]
+
+        def kept(x: Tensor) -> Tensor:  # [batch, rows, columns, ...] to [batch, source, ...]
+            chosen = x.flatten(0, 2).index_select(0, (order + starts).flatten())
+            return chosen.unflatten(0, order.shape)
+
+        grid, mask = grid.permute(0, 2, 3, 1), inked.gather(1, order)
+        features, rows, columns = kept(grid), order // ink.shape[2], order % ink.shape[2]
         if isinstance(self.stack, Encoder):
-            return self.stack(x.flatten(1, 2), mask.flatten(1), ordered=False)
-        return self.stack(x.flatten(0, 1), mask.flatten(0, 1)).reshape(count, -1, width)
+            x = self.norm(self.widen(features))
+            states = self.stack(x + _positions(rows, columns, ink, x), mask, ordered=False)
+        else:  # any other stack reads along each row
+            x = self.stack(self.norm(self.widen(grid)).flatten(0, 1), inside.flatten(0, 1))
+            x = kept(x.unflatten(0, inside.shape[:2]))
+            states = x + _positions(rows, columns, ink, x)
+        places = rows * inside[:, 0].sum(1, keepdim=True) + columns
+        progress = _progress(ink.sum(1)).gather(1, columns)
+        return GridMemory(
+            states, mask, places=places, features=features, ink=kept(ink), progress=progress
+        )
 
     def loss(self, batch: Batch, memory: Memory, focus: Focus) -> Tensor:
         """Teaches the cells their symbols, and attention where those are, from the first step.
@@ -75,12 +91,12 @@ class ImageEncoder(SourceEncoder):
         As in IBM Model 2, each drawn token comes from one cell, likely one as far through the ink
         as the token is through the text. Attention is then led to the cells that explain it.
         """
-        assert isinstance(memory, GridMemory) and memory.ink is not None
+        assert isinstance(memory, GridMemory)
         targets = batch["target"].long()
         drawn = self.drawn[targets]  # [batch, target]
         spotted = self.spotter(memory.features).log_softmax(2, dtype=torch.float32)
         places = targets[:, None].expand(-1, spotted.shape[1], -1)
-        joint = spotted.gather(2, places).mT + _log_prior(drawn, memory.ink)
+        joint = spotted.gather(2, places).mT + _log_prior(drawn, memory)
         losses = -SPOTTING_WEIGHT * joint.logsumexp(2)
         if focus.attention is not None:
             fits = (joint - joint.amax(2, keepdim=True)).detach().exp()  # [batch, target, source]
@@ -89,13 +105,19 @@ class ImageEncoder(SourceEncoder):
         return (losses * drawn).sum() / drawn.sum().clamp(min=1)
 
 
-def _log_prior(drawn: Tensor, ink: Tensor) -> Tensor:
+def _positions(rows: Tensor, columns: Tensor, grid: Tensor, like: Tensor) -> Tensor:
+    """Sinusoids: half the width for each cell's row, and half for its column."""
+    table = positions(max(grid.shape[1:]), like[..., : like.shape[-1] // 2])
+    return torch.cat([table[rows], table[columns]], 2)
+
+
+def _progress(amounts: Tensor) -> Tensor:
+    """[batch, length]: the share of the whole that lies before the middle of each amount."""
+    return (amounts.cumsum(1) - amounts / 2) / amounts.sum(1, keepdim=True).clamp(min=1e-6)
+
+
+def _log_prior(drawn: Tensor, memory: GridMemory) -> Tensor:
     """[batch, target, source]: where each token's symbol may be, before looking."""
-
-    def progress(amounts: Tensor) -> Tensor:
-        return (amounts.cumsum(1) - amounts / 2) / amounts.sum(1, keepdim=True).clamp(min=1e-6)
-
-    across = progress(ink.sum(1))[:, None].expand_as(ink).flatten(1)
     spread = SPREAD + 0.5 / drawn.sum(1).clamp(min=1)[:, None, None]
-    distance = (progress(drawn.float())[..., None] - across[:, None]) / spread
-    return ((ink.flatten(1) + 1e-6).log()[:, None] - distance**2 / 2).log_softmax(2)
+    distance = (_progress(drawn.float())[..., None] - memory.progress[:, None]) / spread
+    return ((memory.ink + 1e-9).log()[:, None] - distance**2 / 2).log_softmax(2)
