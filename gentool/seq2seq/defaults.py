@@ -38,12 +38,12 @@ def choose_architecture(settings: Settings, tokens: int) -> Architecture:
 
 def choose_batch_tokens(tokens: int) -> int:
     """Source and target tokens together, padding included."""
-    return min(max(tokens // 50, 512), 8192)
+    return min(max(256 * round(math.sqrt(tokens) / 60), 512), 16384)
 
 
 def choose_steps(tokens: int, epoch: int) -> int:
     """A larger corpus needs fewer passes."""
-    epochs = min(max(25 * math.sqrt(1e6 / tokens), 3), 60)
+    epochs = min(max(10 * math.sqrt(1e6 / tokens), 2), 40)
     return max(MIN_STEPS, round(epochs * epoch))
 
 
