@@ -39,7 +39,8 @@ def train_lm(
         start = None if checkpoint else open_model(init, "lm")
 
     def learn(job: Job[list[str]]) -> str:
-        corpus = Corpus(_Texts(job.train), job.valid and _Texts(job.valid), job.scratch)
+        valid = None if job.valid is None else _Texts(job.valid)
+        corpus = Corpus(_Texts(job.train), valid, job.scratch)
         if checkpoint:
             record = tuning(checkpoint, job, given).on_texts(corpus)
         else:

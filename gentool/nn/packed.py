@@ -1,5 +1,6 @@
 """A linear layer for inference, its weight laid out once for the processor."""
 
+from collections.abc import Callable
 from typing import Literal
 
 import torch
@@ -9,7 +10,7 @@ from torch import Tensor, nn
 Activation = Literal["none", "relu", "gelu", "gelu_tanh", "silu"]
 
 # Each as oneDNN fuses it into the product, and as a function.
-_ACTIVATIONS = {
+_ACTIVATIONS: dict[str, tuple[tuple[str, list[float], str], Callable[[Tensor], Tensor]]] = {
     "none": (("none", [], ""), lambda x: x),
     "relu": (("relu", [], ""), F.relu),
     "gelu": (("gelu", [], "none"), F.gelu),

@@ -39,10 +39,11 @@ class Generation:
         if left := [name for name, off in NOT_FOLLOWED.items() if own.get(name, off) != off]:
             notify(f"{checkpoint.name}: gentool does not apply the model's {', '.join(left)}")
 
+        start = own.get("bos_token_id", int(ends[0]))
         bad_words = [word[0] for word in own.get("bad_words_ids", []) if len(word) == 1]
         stated = own.get("max_position_embeddings", own.get("n_positions", 512))
         return cls(
-            own.get("decoder_start_token_id", own.get("bos_token_id", ends[0])),
+            own.get("decoder_start_token_id", start),
             [own["forced_bos_token_id"]] if "forced_bos_token_id" in own else [],
             ends,
             sorted({*bad_words, *own.get("suppress_tokens", [])} - {*ends}),

@@ -7,6 +7,7 @@ seconds to import, so only `Checkpoint.model` does that.
 import hashlib
 import json
 from dataclasses import dataclass
+from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
 from types import ModuleType
@@ -163,7 +164,7 @@ def _snapshot(name: str) -> Path:
     """The cached copy if it is whole, so that the hub is asked only once."""
     import httpx2
     from huggingface_hub import errors, snapshot_download
-    from huggingface_hub.utils import disable_progress_bars
+    from huggingface_hub.utils.tqdm import disable_progress_bars
 
     try:
         cached = Path(snapshot_download(name, allow_patterns=_FILES, local_files_only=True))
@@ -216,8 +217,7 @@ def _tokenizer(folder: Path) -> "Tokenizer":
 
 
 def _quiet_transformers() -> ModuleType:
-    import transformers
-
+    transformers = import_module("transformers")
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     return transformers

@@ -114,7 +114,7 @@ class Tuning:
             default=max(EPOCHS * len(train), LEAST_STEPS),
             step_seconds=lambda: step_seconds(task),
         )
-        record = {"seed": self.seed, **counts}
+        record: dict[str, Any] = {"seed": self.seed, **counts}
         record |= {"pairs": train.examples} if tuned.has_encoder else {"texts": items}
         record |= {"steps_in_epoch": len(train), "batch_tokens": budget, "learning_rate": rate}
         record |= fit(task, steps, self.seed)
@@ -154,5 +154,8 @@ def _loss(model: Any, batch: Batch) -> Tensor:
             "attention_mask": source != PADDING,
             "decoder_input_ids": inputs["input_ids"],
         }
-    logits = model(**inputs, use_cache=False).logits
-    return F.cross_entropy(logits.flatten(0, 1), target[:, 1:].flatten(), ignore_index=PADDING)
+    # Not `cross_entropy`, which under autocast first copies the largest tensor of a step to fp32.
+    scores = model(**inputs, use_cache=False).logits.log_softmax(-1)
+    real = target[:, 1:] != PADDING
+    right = scores.gather(-1, target[:, 1:, None].clamp(min=0))[..., 0].float()
+    return -(right * real).sum() / real.sum()

@@ -2,7 +2,6 @@
 
 import hashlib
 from collections.abc import Sequence
-from functools import cached_property
 from typing import Any
 
 from gentool.nn.device import default_device, inference_dtype
@@ -34,7 +33,7 @@ TRANSLATORS = {"marian", "m2m_100", "fsmt"}
 
 
 def hub_writer(checkpoint: Checkpoint) -> Writer[Source]:
-    return (EncoderDecoder if checkpoint.has_encoder else Causal)(checkpoint)
+    return EncoderDecoder(checkpoint) if checkpoint.has_encoder else Causal(checkpoint)
 
 
 class _HubWriter:
@@ -42,17 +41,14 @@ class _HubWriter:
         self.checkpoint, self.tokenizer = checkpoint, checkpoint.tokenizer
         self.generation = generation = Generation.of(checkpoint)
         self.decoding, self.sampling = generation.decoding, generation.sampling
+        spellings = map(self.tokenizer.id_to_token, range(self.tokenizer.get_vocab_size()))
+        self.vocabulary = hashlib.sha256(ascii(list(spellings)).encode()).hexdigest()
         self.device = default_device()
         self.batch_tokens = batch_tokens(self.device)
         end, *others = generation.ends
         self.stepper = LogitStepper(
             self._decoder(), self.device, end, others, generation.banned, generation.forced
         )
-
-    @cached_property
-    def vocabulary(self) -> str:  # type: ignore[override]
-        spellings = sorted(self.tokenizer.get_vocab().items()), self.checkpoint.config["vocab_size"]
-        return hashlib.sha256(repr(spellings).encode()).hexdigest()
 
     def encode(self, text: str, source: Source) -> list[int]:
         return self.generation.forced + self.checkpoint.output_tokens(text)

@@ -9,7 +9,7 @@ from gentool.pretrained.families.weights import Weights
 from gentool.pretrained.hub import Checkpoint
 from gentool.pretrained.network import Network
 
-FAMILIES = {"t5": t5, "mt5": t5, "bart": bart, "gpt2": gpt2}
+FAMILIES = {"t5": t5, "bart": bart, "gpt2": gpt2}
 
 
 def build_network(

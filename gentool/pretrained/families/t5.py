@@ -1,4 +1,4 @@
-"""T5 (Raffel et al., 2020), with the gated feed-forward layers of T5 1.1, Flan-T5 and mT5."""
+"""T5 (Raffel et al., 2020), with the gated feed-forward layers of T5 1.1 and Flan-T5."""
 
 import math
 from collections.abc import Mapping
