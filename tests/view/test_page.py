@@ -92,12 +92,16 @@ def test_the_page_says_what_it_left_out(open_page, samples):
     expect(page.locator(CARDS)).to_have_count(2)
 
 
-@pytest.mark.parametrize(("name", "direction"), [("مطعم النيل", "rtl"), ("北京烤鸭店", "ltr")])
-def test_text_runs_in_its_own_direction(open_page, samples, name, direction):
-    page = open_page([samples.traced(name, " " + name), samples.segmented(name)])
+@pytest.mark.parametrize(
+    ("words", "direction"), [(" مطعم على النيل", "rtl"), ("是一家餐厅", "ltr")]
+)
+def test_text_runs_in_its_own_direction_even_after_a_latin_name(
+    open_page, samples, words, direction
+):
+    segments = [{"text": "Aromi", "field": "name"}, {"text": words, "field": None}]
+    page = open_page([samples.traced("Aromi", words), {"segments": segments}])
     for tab, parts in (("1", ".output-text .token"), ("2", ".phrase")):
         page.keyboard.press(tab)
-        first, second, *_ = page.locator(parts).all()
-        expect(first).to_have_text(name)
-        expect(first).to_have_css("direction", direction)
+        first, second = page.locator(parts).all()
+        expect(second).to_have_text(words)
         assert (first.bounding_box()["x"] > second.bounding_box()["x"]) == (direction == "rtl")

@@ -10,7 +10,8 @@ SIGN = "(element, pseudo) => getComputedStyle(element, pseudo).content"
 
 def test_a_phrase_and_its_cell_light_each_other(open_page, samples):
     page = open_page([samples.segmented()])
-    expect(page.locator(".sentence")).to_have_text("Aromi serves Thai.")
+    page.locator(".sentence").select_text()
+    assert page.evaluate("getSelection().toString()") == "Aromi serves Thai."
     page.locator(".phrase", has_text="Thai").hover()
     expect(page.locator("tr.lit")).to_have_text(["foodThai"])
     page.locator("tr", has_text="Aromi").hover()
@@ -26,8 +27,8 @@ def test_colour_is_never_the_only_signal(open_page, samples):
     signs = [cell.evaluate(SIGN, "::after") for cell in page.locator(".value").all()]
     assert signs == ['"✓"', '"✗"', '"omitted"']
     page.keyboard.press("2")
-    labels = [label.evaluate(SIGN, "::before") for label in page.locator(".field rt").all()]
-    assert [label.strip('"\u200c ') for label in labels] == ["name", "food"]
+    labels = [phrase.evaluate(SIGN, "::after") for phrase in page.locator(".field").all()]
+    assert labels == ['"name"', '"food"']
 
 
 def test_a_template_leads_to_its_texts(open_page, samples):

@@ -1,5 +1,7 @@
 // Building elements. A string always becomes a text node, so no text can turn into markup.
 
+const RIGHT_TO_LEFT = /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]/;
+
 /** `h("p.note", {title: "…", onclick}, "text", element)`. Null and false children are skipped. */
 export function h(selector, ...rest) {
   const [tag, ...classes] = selector.split(".");
@@ -22,7 +24,15 @@ function fill(element, classes, children) {
   for (const child of children.flat(Infinity)) {
     if (child != null && child !== false) element.append(child);
   }
+  if (attributes.dir === "auto" && element.textContent)
+    element.dir = directionOf(element.textContent);
   return element;
+}
+
+/** By most of the words. A browser goes by the first letter, which is often of a Latin name. */
+function directionOf(text) {
+  const words = text.slice(0, 1000).match(/[\p{L}\p{M}]+/gu) ?? [];
+  return 2 * words.filter((word) => RIGHT_TO_LEFT.test(word)).length > words.length ? "rtl" : "ltr";
 }
 
 /** Marks one button of a group as pressed. */

@@ -44,6 +44,7 @@ function heaviest(part, position) {
   const ranked = [...weightsAt(part, position).entries()].sort((a, b) => b[1] - a[1]);
   const rows = ranked
     .slice(0, HEAVIEST)
+    .filter(([, weight]) => weight > 0)
     .map(([at, weight]) => h("div.bar", bar(tokenLabel(tokens[at], at === 0), weight)));
   return rows.length
     ? labelled(position.side === "steps" ? "Attends to" : "Attended by", rows)

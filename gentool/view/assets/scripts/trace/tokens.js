@@ -7,7 +7,8 @@ export const spelling = ({ text, end }) => (end ? "end" : text.trim() || (text ?
 
 /** A token on its own. One that goes on with a word has a dot before it. */
 export function tokenLabel(token, opensText = false) {
-  if (token.entity !== undefined) return h("bdi", `${token.entity} ${token.field} ${token.text}`);
+  if (token.entity !== undefined)
+    return h("bdi.cell", `${token.entity} ${token.field} `, h("b", token.text));
   const joined =
     !opensText &&
     !token.end &&
