@@ -34,7 +34,7 @@ class PackedLinear(nn.Module):
         self.fused, self.activate = _ACTIVATIONS[activation]
         self.weight = weight.detach().contiguous()  # [outputs, inputs]
         self.bias = None if bias is None else bias.detach().to(weight)
-        if weight.is_cpu and torch.backends.mkldnn.is_available():
+        if weight.is_cpu and _can_pack(weight.dtype):
             self.weight = torch.ops.mkldnn._reorder_linear_weight(self.weight, _USUAL_ROWS)
 
     def forward(self, x: Tensor) -> Tensor:
@@ -44,6 +44,13 @@ class PackedLinear(nn.Module):
                 x, self.weight, self.bias, *self.fused
             )
         return self.activate(F.linear(x, self.weight, self.bias))
+
+
+def _can_pack(dtype: torch.dtype) -> bool:
+    """Some builds of torch lack oneDNN, and on an AVX2 processor it refuses bf16."""
+    if not torch.backends.mkldnn.is_available():
+        return False
+    return dtype == torch.float32 or bool(torch.ops.mkldnn._is_mkldnn_bf16_supported())
 
 
 def pack_linears(model: nn.Module, dtype: torch.dtype) -> None:
