@@ -10,7 +10,7 @@ from gentool.qa.windows import Reader, T, Window, cut_windows, tokenize_all
 from gentool.records import RecordError, attempt
 
 # The log odds that a passage would lose if its retrieval score were 0 and not the best one's.
-RETRIEVAL_WEIGHT = 20.0
+RETRIEVAL_WEIGHT = 10.0
 BATCH_TOKENS = {"cpu": 1024, "cuda": 32_768}  # a CPU is fastest while the states fit its cache
 
 
