@@ -113,7 +113,7 @@ def train_model(
 def _examples(
     codec: Codec[Any], pairs: Iterable[Pair[Any]], chance: random.Random, counts: Counter[str]
 ) -> Iterator[Arrays]:
-    for item, targets in pairs:
+    for item, targets in (lesson for pair in pairs for lesson in codec.lessons(*pair)):
         source = codec.prepare(item, targets, chance) if targets else None
         examples = list(codec.examples(source, targets)) if source else []
         counts["pairs"] += len(examples)

@@ -72,6 +72,10 @@ class Codec(ABC, Generic[Item]):
         """Defaults that suit this source. The user's own settings overrule them."""
         return Settings()
 
+    def lessons(self, item: Item, targets: list[str]) -> Iterable[Pair[Item]]:
+        """The pairs to learn from this one."""
+        return [(item, targets)]
+
     @abstractmethod
     def prepare(self, item: Item, targets: Sequence[str], chance: random.Random) -> Source | None:
         """A source for training, or None to skip it."""

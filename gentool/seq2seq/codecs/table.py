@@ -17,6 +17,7 @@ from gentool.records import (
 )
 from gentool.search.writer import Reading
 from gentool.seq2seq.codecs.codec import Pair, Source
+from gentool.seq2seq.codecs.omissions import learn_cues, stated
 from gentool.seq2seq.codecs.spelling import Position, words_in
 from gentool.seq2seq.codecs.text import MAX_DOCUMENT
 from gentool.seq2seq.codecs.verbal import VerbalCodec
@@ -25,6 +26,7 @@ from gentool.seq2seq.settings import Architecture, Settings
 from gentool.text.pieces import PAD, tidy
 
 MAX_FIELDS = 1000
+MOST_SURVEYED = 25_000  # texts
 RARE_SHARE = 0.05  # of the commonest field's count: fine-tuning passes over a rarer new field
 QUOTED_SHARE = 0.85  # of its texts have a field's value word for word, so it is copied whole
 
@@ -34,6 +36,7 @@ class TableCodec(VerbalCodec[Table]):
         super().__init__(document)
         self.fields = {key: number for number, key in enumerate(document["fields"], 1)}
         self.quoted = set(document["quoted"] if self.copies else ())
+        self.cues = document.get("cues", {})  # a table of cells has none
 
     @classmethod
     def take(cls, record: Record) -> Table:
@@ -54,9 +57,11 @@ class TableCodec(VerbalCodec[Table]):
                 seen[cell.key] += len(targets)
                 quoted[cell.key] += sum(cell.value in target for target in targets)
         fields = [key for key, _ in seen.most_common(MAX_FIELDS)]
+        texts = [(table, target) for table, targets in pairs for target in targets]
         return {
             "fields": fields,
             "quoted": [key for key in fields if quoted[key] > QUOTED_SHARE * seen[key]],
+            "cues": learn_cues(texts[:: len(texts) // MOST_SURVEYED + 1]),
             "condition": settings.condition or "words",
             "max_source": settings.max_source or MAX_DOCUMENT,
         }
@@ -75,6 +80,13 @@ class TableCodec(VerbalCodec[Table]):
                     "remove the field, or train without --init"
                 )
         return super().adapt(pairs)
+
+    def lessons(self, item: Table, targets: list[str]) -> Iterable[Pair[Table]]:
+        """Each reference with just the cells that it says."""
+        told: dict[Table, list[str]] = {}
+        for target in targets:
+            told.setdefault(stated(item, target, self.cues) or item, []).append(target)
+        return told.items() or [(item, targets)]
 
     def lay_out(self, item: Table, hidden: Collection[str] = ()) -> Source:
         positions: list[Position] = []
