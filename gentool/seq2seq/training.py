@@ -92,7 +92,7 @@ def train_model(
     task = Task("Training", network, network.loss, train, valid, rate, WEIGHT_DECAY, True, PATIENCE)
     steps = budget.to_steps(
         epoch=len(train),
-        default=defaults.choose_steps(tokens, len(train)),
+        default=codec.practice * defaults.choose_steps(tokens, len(train)),
         step_seconds=lambda: 1.03 * step_seconds(task),  # validation takes the rest
     )
     dropout = settings.dropout

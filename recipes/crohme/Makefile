@@ -4,18 +4,19 @@
 # competition (non-commercial), and crohme/test2014-tokens.txt, lines of a file's name, a tab and
 # its tokens. Set TRAIN_INK, INK_2013 and INK_2014 to use unpacked folders. It needs no TeX.
 
-PRETRAINING_STEPS ?= 4000
-TUNING_STEPS ?= 1000
+PRETRAINING_STEPS ?= 9600
+TUNING_STEPS ?= 2400
 REMIXES ?= 30000
 TRAIN_INK ?= $(call data,crohme/train.inkml.tar.bz2)
 INK_2013 ?= $(call data,crohme/test2013.inkml.tar.bz2)
 INK_2014 ?= $(call data,crohme/test2014.inkml.tar.bz2)
 
 METRICS := exact edit bleu --tokenize none
-TRAIN := --init out/pretrained/model --steps $(TUNING_STEPS)
+BATCH := --batch-tokens 8192
+TRAIN := $(BATCH) --init out/pretrained/model --steps $(TUNING_STEPS)
 VARIANTS := real 2013
 # No synthetic pretraining, for as many steps in all.
-TRAIN.real := --steps $$(($(PRETRAINING_STEPS) + $(TUNING_STEPS)))
+TRAIN.real := $(BATCH) --steps $$(($(PRETRAINING_STEPS) + $(TUNING_STEPS)))
 
 include ../seq2seq.mk
 
@@ -25,7 +26,7 @@ out/model: out/data/train.jsonl out/data/valid.jsonl out/pretrained/model
 
 out/pretrained/model: out/data/mixed.jsonl out/data/valid.jsonl
 	mkdir -p $(@D)
-	$(TRAIN_ON) --steps $(PRETRAINING_STEPS)
+	$(TRAIN_ON) $(BATCH) --steps $(PRETRAINING_STEPS)
 
 out/2013/test.jsonl: out/model
 	mkdir -p $(@D)

@@ -5,13 +5,13 @@
 # its last 300 images. For the whole set, give each of TRAIN_SET and TEST_SET as the formulas' file,
 # the images' folder and the split's list. It needs TeX: apt install texlive-latex-base dvipng.
 
-STEPS ?= 5000
+STEPS ?= 12000
 REMIXES ?= 30000
 TRAIN_SET ?= $(call data,im2latex/val-formulas.txt) $(call data,im2latex/val-images.tar.gz)
 TEST_SET ?= $(call data,im2latex/test-formulas.txt) $(call data,im2latex/test-images.tar.gz)
 
 METRICS := bleu exact edit image-match --tokenize none
-TRAIN := --steps $(STEPS)
+TRAIN := --steps $(STEPS) --batch-tokens 8192
 VARIANTS := real
 CHANGES := small large jpeg
 

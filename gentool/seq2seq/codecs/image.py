@@ -45,7 +45,8 @@ class ImageSource(Source):
 
 
 class ImageCodec(Codec[Picture]):
-    decoding = Decoding(length_penalty=0.6, margin=4.0)
+    decoding = Decoding(margin=4.0)  # a reward for length would favour endless spaces
+    practice = 5  # it must learn to see, and distortion keeps the images fresh
 
     def __init__(self, document: dict[str, Any]) -> None:
         super().__init__(document)

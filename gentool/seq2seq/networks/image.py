@@ -56,12 +56,13 @@ class ImageEncoder(SourceEncoder):
         if self.training:
             pictures, sizes = distort(pictures, sizes, self.distortion, cell)
         grid = self.convolutions(pictures.to(self.norm.weight.dtype), sizes)
-        inside = cell_mask(sizes, grid, cell)[:, 0]  # [batch, rows, columns]
-        ink = avg_pool2d(pictures, cell)[:, 0]
+        inside = cell_mask(sizes, grid, cell)[:, 0]
+        return self._remember(grid.permute(0, 2, 3, 1), avg_pool2d(pictures, cell)[:, 0], inside)
+
+    def _remember(self, grid: Tensor, ink: Tensor, inside: Tensor) -> GridMemory:
+        """Each is [batch, rows, columns, ...]. Blank cells, about half of all, are left out."""
         ink = ink * (inside & (ink > BLANK))
         ink[:, 0, 0].clamp_(min=1e-4)  # so that no memory is empty
-
-        # About half the cells are blank. The others come first, in order, and only they are kept.
         inked = ink.flatten(1) > 0
         order = inked.argsort(dim=1, descending=True, stable=True)[:, : int(inked.sum(1).max())]
         starts = inked.shape[1] * torch.arange(len(order), device=order.device)[:, None]
@@ -70,7 +71,7 @@ class ImageEncoder(SourceEncoder):
             chosen = x.flatten(0, 2).index_select(0, (order + starts).flatten())
             return chosen.unflatten(0, order.shape)
 
-        grid, mask = grid.permute(0, 2, 3, 1), inked.gather(1, order)
+        mask = inked.gather(1, order)
         features, rows, columns = kept(grid), order // ink.shape[2], order % ink.shape[2]
         if isinstance(self.stack, Encoder):
             x = self.norm(self.widen(features))
