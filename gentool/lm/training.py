@@ -62,7 +62,6 @@ def train_model(
         WEIGHT_DECAY,
         muon=True,
         patience=PATIENCE,
-        replayable=True,
     )
     epochs = min(max(8 * math.sqrt(1e6 / tokens), 1), 20)
     steps = budget.to_steps(

@@ -101,7 +101,6 @@ def _tasks(
         valid,
         learning_rate=8e-3,
         weight_decay=0.05,
-        replayable=True,
     )
     states = replace(
         words,

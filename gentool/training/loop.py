@@ -15,7 +15,6 @@ from gentool.records import GentoolError, content_seed, notify, progress
 from gentool.records.signals import deferred_signals
 from gentool.training.checkpoint import pack, random_state, set_random_state, unpack
 from gentool.training.gradients import Gradients
-from gentool.training.graphs import ReplayedGradients
 from gentool.training.metrics import Metrics
 from gentool.training.optimizer import make_optimizers
 from gentool.training.run import Run, current_run
@@ -95,10 +94,7 @@ class _Stage(Generic[Batch]):
     def take_steps(self) -> Iterator[Tensor]:
         """The loss of each remaining step. The ranks deal a step's batches between them."""
         ranks, width = self.run.ranks, self.run.accumulate
-        replays = self.task.replayable and self.task.device.type == "cuda" and ranks.count == 1
-        gradients = (ReplayedGradients if replays else Gradients)(
-            self.task.model, self.task.loss, ranks
-        )
+        gradients = Gradients(self.task.model, self.task.loss, ranks)
         order = islice(_epochs(len(self.task.train), self.seed), self.step * width, None)
         self.task.model.train()
         while self.step < self.steps:
@@ -132,7 +128,6 @@ class _Stage(Generic[Batch]):
 
     def _finish(self) -> dict[str, float]:
         result: dict[str, float] = {"steps": self.step}
-        self.task.model.zero_grad()
         if self.selection:
             self.selection.adopt()
         self._refuse_divergence()

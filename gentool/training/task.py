@@ -25,10 +25,6 @@ class Task(Generic[Batch]):
     """Update hidden matrices with Muon: a dearer step, but far fewer of them from scratch."""
     patience: int | None = None
     """Keep the average of recent weights that validates best; stop after this many worse checks."""
-    replayable: bool = False
-    """A batch holds only tensors, and the loss neither reads their values on the host nor copies
-    from it, and any other tensor that it reads stays alive. One GPU can then replay each shape of
-    batch as a CUDA graph."""
 
     @property
     def device(self) -> torch.device:

@@ -122,21 +122,11 @@ def test_only_a_batch_with_one_first_axis_is_halved():
 
 
 @pytest.mark.gpu
-def test_replayed_graphs_learn_what_ordinary_steps_do(fp32):
-    calls = []
-    ordinary, replayed = toy(dropout=0), toy(calls.append, dropout=0, replayable=True)
-    for task in (ordinary, replayed):
-        fit(task, 30, seed=0)
-    assert len(calls) == 2
-    assert_alike(ordinary, replayed, 1e-4)
-
-
-@pytest.mark.gpu
 def test_a_gpu_that_runs_out_of_memory_takes_parts(fp32):
     def run_out(batch):
         torch.empty(2**42 if len(batch[0]) > 6 else 1, device="cuda")
 
-    whole, parted = toy(dropout=0), toy(run_out, dropout=0, replayable=True)
+    whole, parted = toy(dropout=0), toy(run_out, dropout=0)
     for task in (whole, parted):
         fit(task, 10, seed=0)
     assert_alike(whole, parted, 1e-4)
