@@ -15,7 +15,7 @@ from gentool.records import GentoolError, Record, counted
 from gentool.seq2seq.codecs.codec import Codec, Pair
 from gentool.seq2seq.codecs.kinds import codec_class, kind_of
 from gentool.seq2seq.model import Seq2Seq
-from gentool.seq2seq.settings import Settings, SourceKind
+from gentool.seq2seq.settings import Settings, SourceKind, refuse_misplaced
 from gentool.seq2seq.training import Corpus, train_model
 from gentool.storage import open_model
 from gentool.training import sequences
@@ -51,6 +51,7 @@ def train_seq2seq(
     def learn(job: Job[Pair[Any]]) -> str:
         began = time.monotonic()
         next(iter(job.train))  # so that the kind of source is known
+        refuse_misplaced(given, kinds[0])
         corpus = Corpus(job.train, job.valid, job.scratch)
         first = Seq2Seq.load(start) if start else None
         model, expert, record = train_model(kinds[0], corpus, settings, first, job.budget, job.seed)

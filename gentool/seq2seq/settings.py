@@ -1,7 +1,10 @@
 """What a user may set in training, and what a network is made of. Nothing here imports torch."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
+
+from gentool.records import GentoolError
 
 Arch = Literal["transformer", "attention", "rnn", "window"]
 SourceKind = Literal["text", "question", "table", "cells", "image"]
@@ -26,10 +29,27 @@ class Settings:
     batch_tokens: int | None = None
     learning_rate: float | None = None
     dropout: float | None = None
-    condition: Condition | None = None  # for tables of fields
-    copying: Copying | None = None  # this and the rest, for tables of cells
+    condition: Condition | None = None
+    copying: Copying | None = None
     reconstruct: bool | None = None
     total_variation: bool | None = None
+
+
+ONLY_FOR: dict[str, SourceKind] = {
+    "condition": "table",
+    "copying": "cells",
+    "reconstruct": "cells",
+    "total_variation": "cells",
+}
+
+
+def refuse_misplaced(given: Iterable[str], source: SourceKind) -> None:
+    for name in given:
+        if ONLY_FOR.get(name, source) != source:
+            raise GentoolError(
+                f"--{name.replace('_', '-')} is for a source of kind {ONLY_FOR[name]!r}, "
+                f"and this one is {source!r}; leave it out"
+            )
 
 
 @dataclass(frozen=True, kw_only=True)

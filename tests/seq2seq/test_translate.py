@@ -83,6 +83,11 @@ def test_empty_and_overlong_pairs_are_skipped_and_counted(gentool, counting, tmp
     assert done.stdout == "".join(json.dumps(r, ensure_ascii=False) + "\n" for r in records)
 
 
+def test_a_setting_for_another_source_is_refused(train, counting):
+    with pytest.raises(GentoolError, match="--reconstruct is for a source of kind 'cells'"):
+        train(counting, 1, reconstruct=True)
+
+
 def test_defaults_follow_the_corpus(de_en):
     config = info(de_en)
     assert (config["source"], config["architecture"]["copy"]) == ("text", False)
