@@ -25,7 +25,10 @@ def main() -> None:
     # Importing torch makes a great many lasting objects, which the collector would keep rescanning.
     gc.set_threshold(100_000)
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+        # Always buffered: under PYTHONUNBUFFERED, a job that is suspended in mid-write loses text.
+        sys.stdout = os.fdopen(
+            sys.stdout.fileno(), "w", encoding="utf-8", errors="backslashreplace", closefd=False
+        )
     logger.addHandler(_Stderr())
     logger.propagate = False
     try:
