@@ -90,7 +90,7 @@ def gentool(
         typer.Option("--version", help="Show the version.", callback=_print_version, is_eager=True),
     ] = False,
 ) -> None:
-    """Turn tables into text, with small commands that pass JSON Lines.
+    """Turn tables, documents, questions and formula images into text, passing JSON Lines.
 
     \b
     Example:

@@ -34,6 +34,22 @@ FormatOption = Annotated[
 PerRecord = Annotated[
     bool, typer.Option("--per-record", help="Annotate each record instead of summarising them.")
 ]
+MinLength = Annotated[int | None, typer.Option(metavar="N", min=0, max=4096, help="In tokens.")]
+MaxLength = Annotated[int | None, typer.Option(metavar="N", min=1, max=4096, help="In tokens.")]
+BlockNgrams = Annotated[
+    int | None, typer.Option(metavar="N", min=0, help="Never repeat N tokens in a row.")
+]
+Init = Annotated[
+    str | None,
+    typer.Option(metavar="MODEL", help="Fine-tune this folder, or a pretrained model by name."),
+]
+LearningRate = Annotated[
+    float | None, typer.Option(metavar="X", min=1e-8, max=1, help="At its peak.")
+]
+DropoutOption = Annotated[
+    float | None,
+    typer.Option(metavar="X", min=0, max=0.9, help="By default, more for more epochs."),
+]
 TemplateModel = Annotated[
     Path | None,
     typer.Option(

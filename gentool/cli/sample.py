@@ -7,7 +7,7 @@ from typing import Annotated, cast
 import typer
 
 from gentool.cli.groups import TextStream, on_device
-from gentool.cli.options import FormatOption
+from gentool.cli.options import BlockNgrams, FormatOption, MaxLength, MinLength
 from gentool.records import Record
 
 
@@ -41,15 +41,9 @@ def sample(
         typer.Option(metavar="P", min=0, max=1, help="Draw from the likeliest that add up to P."),
     ] = None,
     seed: Annotated[int, typer.Option(metavar="N", help="Changes what is drawn.")] = 0,
-    min_length: Annotated[
-        int | None, typer.Option(metavar="N", min=0, max=4096, help="In tokens.")
-    ] = None,
-    max_length: Annotated[
-        int | None, typer.Option(metavar="N", min=1, max=4096, help="In tokens.")
-    ] = None,
-    block_ngrams: Annotated[
-        int | None, typer.Option(metavar="N", min=0, help="Never repeat N tokens in a row.")
-    ] = None,
+    min_length: MinLength = None,
+    max_length: MaxLength = None,
+    block_ngrams: BlockNgrams = None,
     format: FormatOption = "jsonl",
 ) -> None:
     """Write at random: from nothing, from opening words, or on from each record's text.

@@ -3,7 +3,7 @@ from typing import Annotated
 import typer
 
 from gentool.cli.groups import Input, TextStream, on_device
-from gentool.cli.options import FormatOption
+from gentool.cli.options import BlockNgrams, FormatOption, MaxLength, MinLength
 
 
 @on_device
@@ -30,15 +30,9 @@ def translate(
         float | None,
         typer.Option(metavar="X", min=0, max=100, help="More favours using all of the source."),
     ] = None,
-    min_length: Annotated[
-        int | None, typer.Option(metavar="N", min=0, max=4096, help="In tokens.")
-    ] = None,
-    max_length: Annotated[
-        int | None, typer.Option(metavar="N", min=1, max=4096, help="In tokens.")
-    ] = None,
-    block_ngrams: Annotated[
-        int | None, typer.Option(metavar="N", min=0, help="Never repeat N tokens in a row.")
-    ] = None,
+    min_length: MinLength = None,
+    max_length: MaxLength = None,
+    block_ngrams: BlockNgrams = None,
     margin: Annotated[
         float | None,
         typer.Option(

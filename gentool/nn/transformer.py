@@ -10,6 +10,7 @@ from torch import Tensor, nn
 
 from gentool.nn.attention import Grid, attend, attention_weights, mask_bias, split_heads
 from gentool.nn.dropout import Dropout
+from gentool.records import GentoolError
 
 KeysAndValues = tuple[Tensor, ...]  # each [batch, heads, length, width / heads]
 
@@ -21,6 +22,14 @@ class Shape:
     heads: int = 4
     feed_forward: int = 1024
     dropout: float = 0.1
+
+
+def heads_for(width: int) -> int:
+    if width % 16:
+        raise GentoolError(
+            f"a --width of {width} does not divide among heads; give a multiple of 16"
+        )
+    return 4 if width < 512 else 8
 
 
 class Embedding(nn.Embedding):

@@ -3,7 +3,7 @@
 import math
 from dataclasses import asdict, replace
 
-from gentool.records import GentoolError
+from gentool.nn.transformer import heads_for
 from gentool.seq2seq.settings import Architecture, Settings
 
 SMALL, LARGE = 100_000, 50_000_000  # tokens
@@ -17,10 +17,6 @@ def overruled(suggested: Settings, given: Settings) -> Settings:
 def choose_architecture(settings: Settings, tokens: int) -> Architecture:
     arch = settings.arch or "transformer"
     width = settings.width or (128 if tokens < SMALL else 256 if tokens < LARGE else 512)
-    if width % 16:
-        raise GentoolError(
-            f"a --width of {width} does not divide among heads; give a multiple of 16"
-        )
     deep = 2 if tokens < SMALL else 3 if tokens < LARGE else 6
     layers = settings.layers or (deep if arch == "transformer" else 1)
     return Architecture(
@@ -31,7 +27,7 @@ def choose_architecture(settings: Settings, tokens: int) -> Architecture:
         width=width,
         layers=layers,
         decoder_layers=settings.decoder_layers or layers,
-        heads=4 if width < 512 else 8,
+        heads=heads_for(width),
         feed_forward=4 * width,
     )
 
@@ -45,8 +41,3 @@ def choose_steps(tokens: int, epoch: int) -> int:
     """A larger corpus needs fewer passes."""
     epochs = min(max(10 * math.sqrt(1e6 / tokens), 2), 40)
     return max(MIN_STEPS, round(epochs * epoch))
-
-
-def choose_dropout(epochs: float) -> float:
-    """The more often training sees an example, the more it must be kept from memorising it."""
-    return round(min(max(0.08 * math.log2(epochs / 2.5), 0), 0.3), 2)

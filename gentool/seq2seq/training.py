@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from torch import nn
 
 from gentool.nn.device import default_device, mixed_precision
 from gentool.nn.padding import Arrays
@@ -22,12 +21,9 @@ from gentool.seq2seq.networks.encoders import Batch
 from gentool.seq2seq.networks.network import Network
 from gentool.seq2seq.settings import Settings, SourceKind
 from gentool.training.budget import Budget
-from gentool.training.loop import Task, fit, step_seconds
+from gentool.training.from_tokens import fit_tokens
 from gentool.training.spool import SpooledBatches
 
-LEARNING_RATE, TUNING_RATE = 5e-3, 1e-3
-WEIGHT_DECAY = 0.1
-PATIENCE = 6
 MOST_HELD_OUT = 500  # sources
 
 
@@ -88,22 +84,17 @@ def train_model(
     else:
         model = Seq2Seq.new(source, codec, defaults.choose_architecture(settings, tokens))
     network = model.network.to(default_device())
-    rate = settings.learning_rate or (TUNING_RATE if init else LEARNING_RATE)
-    task = Task("Training", network, network.loss, train, valid, rate, WEIGHT_DECAY, True, PATIENCE)
-    steps = budget.to_steps(
-        epoch=len(train),
-        default=codec.practice * defaults.choose_steps(tokens, len(train)),
-        step_seconds=lambda: 1.03 * step_seconds(task),  # validation takes the rest
+    record: dict[str, Any] = {"seed": seed, **corpus.counts, "batch_tokens": batch_tokens}
+    record |= fit_tokens(
+        network,
+        network.loss,
+        (train, valid),
+        settings,
+        budget,
+        seed,
+        default_steps=defaults.choose_steps(tokens, len(train)),
+        tuning=bool(init),
     )
-    dropout = settings.dropout
-    dropout = defaults.choose_dropout(steps / len(train)) if dropout is None else dropout
-    for module in network.modules():
-        if isinstance(module, nn.Dropout):
-            module.p = dropout
-
-    record: dict[str, Any] = {"seed": seed, **corpus.counts, "steps_in_epoch": len(train)}
-    record |= {"batch_tokens": batch_tokens, "learning_rate": rate, "dropout": dropout}
-    record |= fit(task, steps, seed)
     if network.architecture.experts == 1:
         return model, 1, record
     shares = _expert_shares(network, train)

@@ -3,16 +3,14 @@ from typing import Annotated
 import typer
 
 from gentool.cli.groups import TextInput, Training, on_device
+from gentool.cli.options import DropoutOption, Init, LearningRate
 
 
 @on_device
 def lm(
     source: TextInput,
     training: Training,
-    init: Annotated[
-        str | None,
-        typer.Option(metavar="MODEL", help="Fine-tune this folder, or a pretrained model by name."),
-    ] = None,
+    init: Init = None,
     width: Annotated[
         int | None, typer.Option(metavar="N", min=16, max=4096, help="The size of a state.")
     ] = None,
@@ -29,13 +27,8 @@ def lm(
     batch_tokens: Annotated[
         int | None, typer.Option(metavar="N", min=1, max=2**20, help="Tokens in a batch.")
     ] = None,
-    learning_rate: Annotated[
-        float | None, typer.Option(metavar="X", min=1e-8, max=1, help="At its peak.")
-    ] = None,
-    dropout: Annotated[
-        float | None,
-        typer.Option(metavar="X", min=0, max=0.9, help="By default, more for more epochs."),
-    ] = None,
+    learning_rate: LearningRate = None,
+    dropout: DropoutOption = None,
 ) -> None:
     """Learn to write texts like each record's target, or else its text, for `sample`.
 

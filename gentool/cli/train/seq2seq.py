@@ -5,6 +5,7 @@ import typer
 
 from gentool.cli.expansion import Group
 from gentool.cli.groups import Input, Training, on_device
+from gentool.cli.options import DropoutOption, Init, LearningRate
 from gentool.seq2seq.settings import Arch, Condition, Copying, Settings, SourceKind
 
 
@@ -35,13 +36,8 @@ class Choices(Group):
     batch_tokens: Annotated[int | None, _number("Tokens in a batch, of both sides.", 1, 2**20)] = (
         None
     )
-    learning_rate: Annotated[
-        float | None, typer.Option(metavar="X", min=1e-8, max=1, help="At its peak.")
-    ] = None
-    dropout: Annotated[
-        float | None,
-        typer.Option(metavar="X", min=0, max=0.9, help="By default, more for more epochs."),
-    ] = None
+    learning_rate: LearningRate = None
+    dropout: DropoutOption = None
     condition: Annotated[
         Condition | None, typer.Option(help="Tables: see only the fields, or their words too.")
     ] = None
@@ -61,10 +57,7 @@ def seq2seq(
     records: Input,
     training: Training,
     choices: Choices,
-    init: Annotated[
-        str | None,
-        typer.Option(metavar="MODEL", help="Fine-tune this folder, or a pretrained model by name."),
-    ] = None,
+    init: Init = None,
 ) -> None:
     """Learn to turn a text, question, table or image into its target.
 
