@@ -44,7 +44,7 @@ def train_planner(
         if given:
             aligner, aligning = CellReader.load(given), {"reader": given.fingerprint}
         else:
-            # Not the seed of `train facts`, or the reader that checks the outputs would be this one.
+            # With the seed of `train facts`, the reader that checks outputs would be this one.
             aligner, aligning = train_cell_reader(train, valid, budget, job.seed + 1)
         planner, record = training.train_planner(train, valid, aligner, budget, job.seed)
         record |= {"aligning": aligning, "seconds": round(time.monotonic() - start)}

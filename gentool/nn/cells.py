@@ -1,4 +1,4 @@
-"""Encoding a table's cells, and recovering them from a decoder (Wiseman, Shieber and Rush, 2017)."""
+"""Encoding cells, and recovering them from a decoder's states (Wiseman, Shieber and Rush, 2017)."""
 
 from collections.abc import Sequence
 from itertools import combinations
@@ -11,7 +11,7 @@ from gentool.nn.dropout import Dropout
 
 
 class CellEmbedding(nn.Module):
-    """A cell from its parts, such as its entity, field and value. `sizes` counts each part's ids."""
+    """A cell from its parts, such as entity, field and value. `sizes` counts each part's ids."""
 
     def __init__(self, sizes: Sequence[int], width: int) -> None:
         super().__init__()

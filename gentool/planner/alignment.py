@@ -24,6 +24,8 @@ _SETTINGS = ("at", "on", "in")
 class Sentence(NamedTuple):
     cells: list[Cell]
     tokens: list[Token]
+    spelled: Sequence[bool] = ()
+    """Whether each cell is in words."""
     plain: bool = False
     """It claims nothing but its cells, and so is a model to follow."""
 
@@ -40,6 +42,7 @@ class _Piece(NamedTuple):
     cell: Cell | None = None
     entity: str | None = None
     ends: bool = False
+    spelled: bool = False
 
 
 def align(reader: CellReader, pairs: Sequence[tuple[Sheet, str]]) -> list[Document]:
@@ -84,7 +87,7 @@ def _marks(
             yield *span(start, start + len(cell.value)), _Piece(Token("value"), cell)
         elif cell.value.isdecimal() and not said[0].isdecimal():
             stop += tokens.words[stop : stop + 1] == ["of"] and tokens.words[first] in ARTICLES
-            yield first, stop, _Piece(Token("spelled"), cell)
+            yield first, stop, _Piece(Token("value"), cell, spelled=True)
         else:
             is_bare = re.fullmatch(r"[-\d.,]+", cell.value) or amount(cell.value) is None
             yield first, stop, _Piece(Token("value"), cell) if is_bare else _Piece(UNSUPPORTED)
@@ -175,14 +178,15 @@ def _sentence(sheet: Sheet, pieces: Sequence[_Piece], proper: set[str]) -> Sente
     cells = [piece.cell for piece in pieces if piece.cell]
     roles = {entity: role for role, entity in cast_of(sheet, cells).items()}
     tokens = []
-    for token, cell, entity, _ in pieces:
+    for token, cell, entity, *_ in pieces:
         if entity in roles:
             tokens.append(token._replace(role=roles[entity]))
         elif cell:
             tokens.append(token._replace(text=cell.key))
         else:
             tokens.append(UNSUPPORTED if entity or token.kind == "unsupported" else token)
-    return Sentence(cells, [tokens[0]._replace(spaced=True), *tokens[1:]])
+    spelled = [piece.spelled for piece in pieces if piece.cell]
+    return Sentence(cells, [tokens[0]._replace(spaced=True), *tokens[1:]], spelled)
 
 
 def _without_settings(pieces: list[_Piece]) -> list[_Piece]:

@@ -19,6 +19,10 @@ class Author:
         self._fields = folder.config["fields"]
 
     def __call__(self, records: Sequence[Record]) -> list[Record | RecordError]:
+        starts = range(0, len(records), BATCH)
+        return [result for at in starts for result in self._write(records[at : at + BATCH])]
+
+    def _write(self, records: Sequence[Record]) -> list[Record | RecordError]:
         results: dict[int, Record | RecordError] = {}
         sheets: dict[int, Sheet] = {}
         plans: dict[int, Plan] = {}
@@ -55,6 +59,8 @@ class Author:
         return [results[place] for place in range(len(records))]
 
     def _read(self, record: Record) -> tuple[Sheet, Plan | None]:
+        if record.get("prefix") is not None:
+            raise RecordError("a planner takes no 'prefix'; steer it with 'use_plan'")
         table = parse_table(with_table(record)["table"])
         if not table:
             raise RecordError("the table is empty; give it at least one value")

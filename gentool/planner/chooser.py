@@ -1,7 +1,7 @@
 """Choosing and ordering cells: whom to describe next, then with which pattern of fields."""
 
 from collections.abc import Sequence
-from itertools import permutations
+from itertools import permutations, takewhile
 from typing import NamedTuple
 
 import numpy as np
@@ -15,14 +15,14 @@ from gentool.planner.alignment import Document
 from gentool.planner.features import Features, multi_hot, profile
 from gentool.planner.patterns import Repertoire, cells_of
 from gentool.planner.plan import MAX_SENTENCES, Plan
-from gentool.planner.sheet import Sheet
+from gentool.planner.sheet import Sheet, amount
 
 MANY = 5
 """Greater counts of sentences look the same."""
-DETAIL = 0.25
-"""The share of `eagerness` that each cell of a pattern earns."""
-REPETITION = 1.0
-"""What a pattern loses for each time that the plan has used it."""
+EAGERNESS, DETAIL = 8.0, 1.1
+"""While a plan is under its quota of cells, what going on earns, and each cell of a pattern."""
+REPETITION = 2.0
+"""What a pattern then loses for each earlier use, or the longest would always win."""
 
 
 class _Encoded(NamedTuple):
@@ -35,6 +35,7 @@ class _Encoded(NamedTuple):
 
 class Chooser(nn.Module):
     uses: Tensor  # [pattern, 2 * field]
+    opens: Tensor  # [pattern]
 
     def __init__(self, features: Features, repertoire: Repertoire, width: int) -> None:
         super().__init__()
@@ -42,6 +43,8 @@ class Chooser(nn.Module):
         slots = [(key, other) for other in (False, True) for key in repertoire.keys]
         uses = [[float(slot in pattern) for slot in slots] for pattern in repertoire.patterns]
         self.register_buffer("uses", torch.tensor(uses), persistent=False)
+        opens = [index in repertoire.openings for index in range(len(uses))]
+        self.register_buffer("opens", torch.tensor(opens), persistent=False)
         self.dropout = Dropout(0.2)
         self.row = nn.Linear(len(features), width + len(slots))
         self.head = nn.Linear(width, width)
@@ -82,14 +85,15 @@ class Chooser(nn.Module):
         )
 
     @torch.inference_mode()
-    def plan(self, sheets: Sequence[Sheet], eagerness: float) -> list[Plan]:
+    def plan(self, sheets: Sequence[Sheet], quota: int) -> list[Plan]:
         """No cell comes twice, and only a recurring entity gets a second sentence."""
         batch = collate([{**self._arrays(s), **self._limits(s)} for s in sheets], self.uses.device)
         encoded, unsaid, others = self._encode(batch), batch["cells"], batch["counterparts"]
         tables = torch.arange(len(sheets), device=self.uses.device)
         times = torch.zeros_like(encoded.heads)
         subject = pattern = torch.zeros_like(tables)
-        bonus = (DETAIL * eagerness * self.uses.sum(1)).repeat(len(sheets), 1)  # [table, pattern]
+        sizes = self.uses.sum(1)
+        used = sizes.new_zeros(len(sheets), len(sizes))  # [table, pattern]
         going, hidden = torch.ones_like(tables, dtype=torch.bool), None
         chosen: list[Tensor] = []
         while going.any() and len(chosen) < MAX_SENTENCES:
@@ -98,17 +102,22 @@ class Chooser(nn.Module):
             )
             spent = ~torch.cat([unsaid, unsaid.gather(1, others)], 2)  # [table, entity, 2 * field]
             fits = spent.float() @ self.uses.T == 0  # [table, entity, pattern]
+            if not chosen:
+                fits &= self.opens | ~(fits & self.opens).any((1, 2), keepdim=True)
             whom = self.whom(states)[:, 0, :, 0]
             how = self._patterns(states[:, 0], encoded.worth).log_softmax(2)
             how.masked_fill_(~fits, -torch.inf)
             # An entity loses whatever it would have spent on patterns that it cannot use.
             best, subject = (whom + how.logsumexp(2)).max(1)
-            going &= best + eagerness > whom[:, 0] if chosen else best.isfinite()
+            short = used @ sizes < quota  # [table]
+            going &= best + EAGERNESS * short > whom[:, 0] if chosen else best.isfinite()
+            extra = (best <= whom[:, 0]) & bool(chosen)
             subject = subject * going
+            bonus = short[:, None] * (DETAIL * sizes - REPETITION * used)
             pattern = (how[tables, subject] + bonus).argmax(1)
-            chosen.append(torch.stack([subject, pattern], 1))
+            chosen.append(torch.stack([subject, pattern, extra], 1))
 
-            bonus[tables, pattern] -= REPETITION
+            used[tables, pattern] += 1
             times[tables, subject] += 1
             own, other = self.uses[pattern].bool().chunk(2, 1)  # [table, field]
             said = torch.zeros_like(unsaid).scatter_(
@@ -117,11 +126,20 @@ class Chooser(nn.Module):
             said[tables, subject] = own
             unsaid = unsaid & ~said & (batch["recurs"] | ~said.any(2))[..., None]
             pattern = pattern + 1
-        return [
-            [cells_of(sheet, names[s - 1], self.repertoire.patterns[p]) for s, p in steps if s]
-            for sheet, steps in zip(sheets, torch.stack(chosen, 1).tolist(), strict=True)
-            for names in [list(sheet.rows)]
-        ]
+        steps = torch.stack(chosen, 1).tolist()
+        return [self._arranged(sheet, own) for sheet, own in zip(sheets, steps, strict=True)]
+
+    def _arranged(self, sheet: Sheet, steps: Sequence[Sequence[int]]) -> Plan:
+        """A sentence that only the quota asked for joins those about the same group."""
+        names = list(sheet.rows)
+        plan: Plan = []
+        for subject, pattern, extra in takewhile(lambda step: step[0], steps):
+            name = names[subject - 1]
+            heads = [sheet.heads.get(str(cells[0].entity)) for cells in plan]
+            fellows = [place for place, head in enumerate(heads) if head == sheet.heads.get(name)]
+            place = fellows[-1] + 1 if extra and fellows else len(plan)
+            plan.insert(place, cells_of(sheet, name, self.repertoire.patterns[pattern]))
+        return plan
 
     def _arrays(self, sheet: Sheet) -> Arrays:
         ids = {entity: index for index, entity in enumerate(sheet.rows, 1)}
@@ -139,7 +157,8 @@ class Chooser(nn.Module):
         counterparts = np.zeros(cells.shape, np.int64)
         for field, key in enumerate(self.repertoire.keys):
             column = sheet.columns.get(key, {})
-            cells[[ids[entity] for entity in column], field] = True
+            for entity, cell in column.items():
+                cells[ids[entity], field] = key in self.repertoire.zeros or amount(cell.value) != 0
             for own, other in permutations(column.values()) if len(column) == 2 else ():
                 if not self.repertoire.out_of_order(sheet, [own, other]):
                     counterparts[ids[str(own.entity)], field] = ids[str(other.entity)]

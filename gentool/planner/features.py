@@ -72,6 +72,12 @@ def situate(sheet: Sheet, keys: Sequence[str], plan: Sequence[Sequence[Cell]]) -
     ]
 
 
+def may_be_claimed(question: str) -> bool:
+    """Whether wording can be false by the answer. The rest sway only a writer's style."""
+    is_style = question in ("place", "fellows described")
+    return not (is_style or question.endswith(" level") or question.startswith("says "))
+
+
 def _subject(sheet: Sheet, keys: Sequence[str], cells: Sequence[Cell]) -> Iterator[Feature]:
     subject = str(cells[0].entity)
     yield "entities", str(len(cast_of(sheet, cells)))
@@ -80,7 +86,8 @@ def _subject(sheet: Sheet, keys: Sequence[str], cells: Sequence[Cell]) -> Iterat
     for key in keys:
         traits = sheet.traits[subject].get(key, ABSENT)
         yield f"says {key}", str(key in said)
-        yield f"subject {key} size", traits.size
+        if key != cells[0].key:
+            yield f"subject {key} size", traits.size
         if traits.size == "text":
             yield f"subject {key} text", traits.level
         elif traits.gap:

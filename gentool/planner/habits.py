@@ -13,7 +13,7 @@ from torch import Tensor
 
 ORDER = 4
 USES = 12
-MIN_TEXTS = 3
+MIN_TEXTS = 4
 MAX_PHRASES = 12_000
 
 
@@ -49,10 +49,17 @@ class Habits:
     """Phrase 0 is the empty one, and the last stands for all that are too rare to count."""
 
     def __init__(self, phrases: Tensor, chances: Tensor, tokens: int) -> None:
-        self.rare = len(phrases) + 1
+        self._phrases, self.rare = phrases, len(phrases) + 1
         self.longer = phrases.new_full((self.rare + 1, tokens), self.rare)  # [phrase, token]
         self.longer[phrases[:, 0], phrases[:, 1]] = torch.arange(1, self.rare).to(phrases)
         self.chances = torch.nn.functional.pad(chances, (0, 1, 1, 1))  # [phrase, USES + 1]
+
+    def holding(self, marked: Tensor) -> Tensor:
+        """[phrase]: whether it has any of the [token]s that are marked."""
+        holds = torch.zeros(self.rare + 1, dtype=torch.bool)
+        for _ in range(ORDER):
+            holds[1:-1] = holds[self._phrases[:, 0]] | marked[self._phrases[:, 1]]
+        return holds
 
     def unused(self, texts: int) -> Tensor:
         """[text, phrase] counts."""

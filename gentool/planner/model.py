@@ -13,18 +13,20 @@ from gentool.nn.device import default_device
 from gentool.nn.weights import load_arrays, to_arrays
 from gentool.planner.chooser import Chooser
 from gentool.planner.features import Features, situate
+from gentool.planner.frames import Frame
 from gentool.planner.habits import Habits
 from gentool.planner.patterns import Repertoire
 from gentool.planner.plan import Plan
 from gentool.planner.saying import Brief, Voice
 from gentool.planner.sheet import Schema, Sheet
 from gentool.planner.speaker import Speaker
-from gentool.planner.tokens import OWN_NAME, Token, cast_of, in_words, spell_name
+from gentool.planner.tokens import OWN_NAME, Token, cast_of, spell_name
+from gentool.planner.wording import Wording
 from gentool.records import RecordError, field_key
 from gentool.storage import ModelFolder, save_model
-from gentool.text.english import indefinite_article
 
 BEAM = 5
+BATCH_ENTITIES = 4096
 _COUNTS = ("word_guards", "phrase_guards", "phrases", "chances")
 
 
@@ -38,25 +40,29 @@ class Planner:
     schema: Schema
     sayable: list[str]
     """The keys of the fields that the speaker has learned."""
+    wording: Wording
+    frames: dict[str, list[Frame]]
     chooser: Chooser
     speaker: Speaker
     counts: dict[str, np.ndarray]
     """The guards, and the habits' phrases and chances."""
-    eagerness: float = 0.0
-    """How much longer than the aligned part of a training text a plan should be."""
+    quota: int = 0
+    """The cells that make a text as long as the training texts, which also said other things."""
 
     def __post_init__(self) -> None:
         device, tokens = self.speaker.bias.device, self.speaker.tokens
         *guards, phrases, chances = (torch.from_numpy(self.counts[n]).to(device) for n in _COUNTS)
-        self._voice = Voice(self.speaker, Habits(phrases, chances, len(tokens)), *guards)
-        self._names = [(index, token) for index, token in enumerate(tokens) if token.kind == "name"]
+        self._voice = Voice(
+            self.speaker, self.frames, Habits(phrases, chances, len(tokens)), *guards
+        )
+        self._names = [token for token in tokens if token.kind == "name"]
         self._keys = self.schema.keys
 
     @classmethod
     def load(cls, folder: ModelFolder) -> "Planner":
         config, words, arrays = folder.config, folder.document("vocabulary.json"), folder.arrays()
-        patterns = [tuple(map(tuple, pattern)) for pattern in words["patterns"]]
-        repertoire = Repertoire(patterns, config["recurring"], config["orders"])
+        patterns = [tuple(map(tuple, pattern)) for pattern in words["repertoire"]["patterns"]]
+        repertoire = Repertoire(**words["repertoire"] | {"patterns": patterns})
         chooser = Chooser(Features(words["profiles"]), repertoire, config["chooser_width"])
         tokens = [Token(*token) for token in words["tokens"]]
         speaker = Speaker(Features(words["situations"]), tokens, config["speaker_width"])
@@ -64,25 +70,26 @@ class Planner:
         load_arrays(
             nn.ModuleDict({"chooser": chooser, "speaker": speaker}), arrays, default_device()
         )
+        frames = {shape: [Frame(*f) for f in own] for shape, own in words["frames"].items()}
         sayable = [field_key(field) for field in config["fields"]]
-        schema = Schema(**config["schema"])
-        return cls(schema, sayable, chooser, speaker, counts, config["eagerness"])
+        schema, wording = Schema(**words["schema"]), Wording(words["spelled"], words["plurals"])
+        return cls(schema, sayable, wording, frames, chooser, speaker, counts, config["quota"])
 
     def save(self, path: Path, training: dict[str, Any]) -> None:
         config = {
             "kind": "planner",
             "fields": [field for field in self.schema.fields if field_key(field) in self.sayable],
-            "schema": asdict(self.schema),
-            "recurring": self.chooser.repertoire.recurring,
-            "orders": self.chooser.repertoire.orders,
             "chooser_width": self.chooser.history.hidden_size,
             "speaker_width": self.speaker.lstm.hidden_size,
-            "eagerness": self.eagerness,
+            "quota": self.quota,
             "training": training,
         }
         words = {
+            "schema": asdict(self.schema),
+            **asdict(self.wording),
+            "frames": {shape: list(map(list, own)) for shape, own in self.frames.items()},
             "profiles": self.chooser.features.known,
-            "patterns": self.chooser.repertoire.patterns,
+            "repertoire": asdict(self.chooser.repertoire),
             "situations": self.speaker.features.known,
             "tokens": [list(token) for token in self.speaker.tokens],
         }
@@ -90,7 +97,9 @@ class Planner:
         save_model(path, config, arrays | self.counts, {"vocabulary.json": words})
 
     def plan(self, sheets: Sequence[Sheet]) -> list[Plan]:
-        return self.chooser.plan(sheets, self.eagerness) if sheets else []
+        size = max(1, BATCH_ENTITIES // max((len(sheet.rows) for sheet in sheets), default=1))
+        batches = (sheets[start : start + size] for start in range(0, len(sheets), size))
+        return [plan for batch in batches for plan in self.chooser.plan(batch, self.quota)]
 
     def say(self, jobs: Sequence[tuple[Sheet, Plan]], beam: int = BEAM) -> list[Text | RecordError]:
         briefs = [list(self._briefs(sheet, plan)) for sheet, plan in jobs]
@@ -114,8 +123,8 @@ class Planner:
         for cells, situation in zip(plan, situate(sheet, self._keys, plan), strict=True):
             cast = cast_of(sheet, cells)
             names = {
-                index: name
-                for index, token in self._names
+                token: name
+                for token in self._names
                 if (entity := cast.get(token.role))
                 and (entity in known or OWN_NAME in token.text)  # in full, until it has been met
                 and (name := spell_name(sheet, entity, token.text))
@@ -124,14 +133,5 @@ class Planner:
             known.update(cell.entity for cell in cells)
 
     def _render(self, brief: Brief, ids: Sequence[int]) -> str:
-        values = (cell.value for cell in brief.cells)
-        parts: list[str] = []
-        for index in ids:
-            token = self.speaker.tokens[index]
-            text = next(values) if token.says_cell else brief.names.get(index, token.text)
-            if token.kind == "spelled":
-                text = str(in_words(text)) if parts else str(in_words(text)).capitalize()
-            if token.kind != "word" and parts and parts[-1] in (" a", " an"):
-                parts[-1] = f" {indefinite_article(text)}"
-            parts.append(" " * token.spaced + text)
-        return "".join(parts).strip()
+        tokens = [self.speaker.tokens[index] for index in ids]
+        return self.wording.render(tokens, brief.cells, brief.names)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from gentool.planner.alignment import Document
-from gentool.planner.sheet import Sheet
+from gentool.planner.sheet import Sheet, amount
 from gentool.planner.tokens import is_sound
 from gentool.records import Cell
 
@@ -16,13 +16,17 @@ Pattern = tuple[tuple[str, bool], ...]
 MIN_COUNT = 3
 MIN_PLAIN = 0.2
 """Of a pattern's sentences. With fewer, its cells are an aside in sentences about other things."""
+MIN_OPENING = 0.03
 MIN_ORDERED = 0.75
+MIN_ZEROS = 0.02
 MAX_PATTERNS = 1000
 
 
 @dataclass(frozen=True)
 class Repertoire:
     patterns: list[Pattern]
+    openings: list[int]
+    """The patterns that texts begin with."""
     recurring: list[str]
     """The fields of entities that most texts spread over several sentences, as they do a team."""
     orders: dict[str, str]
@@ -30,48 +34,18 @@ class Repertoire:
 
     The words between them then say so: "defeated". The other order would make those false.
     """
+    zeros: list[str]
+    """The fields that texts say even when they are 0."""
 
     @classmethod
     def learn(cls, documents: Sequence[Document]) -> "Repertoire":
-        said: Counter[str] = Counter()
-        spread: Counter[str] = Counter()
-        for _, sentences in documents:
-            times = Counter(e for cells, *_ in sentences for e in {cell.entity for cell in cells})
-            for cell in (cell for cells, *_ in sentences for cell in cells):
-                said[cell.key] += 1
-                spread[cell.key] += times[cell.entity] > 1
-        recurring = sorted(key for key in said if 2 * spread[key] > said[key])
-        counts = Counter(
-            pattern
-            for document in documents
-            for _, pattern in cls([], recurring, {}).steps(document)
-            if pattern
-        )
-        sound = Counter(
-            _pattern_of(sheet, cells)
-            for sheet, sentences in documents
-            for cells, tokens, _ in sentences
-            if is_sound(cells, tokens)
-        )
-        common = [
-            pattern
-            for pattern, count in counts.most_common(MAX_PATTERNS)
-            if count >= max(MIN_COUNT, MIN_PLAIN * sound[pattern])
-        ]
-        orders = Counter(
-            order
-            for sheet, sentences in documents
-            for cells, _, plain in sentences
-            if plain
-            for order in _orders(sheet, cells)
-        )
-        totals = Counter(key for key, _ in orders.elements())
-        usual = {
-            key: order
-            for (key, order), count in orders.items()
-            if count >= max(MIN_COUNT, MIN_ORDERED * totals[key])
-        }
-        return cls(common, recurring, usual)
+        recurring = _recurring(documents)
+        stepping = cls([], [], recurring, {}, [])
+        steps = [[pattern for _, pattern in stepping.steps(each)] for each in documents]
+        patterns = _common(Counter(p for own in steps for p in own if p), documents)
+        first = Counter(own[0] for own in steps if own and own[0])
+        openings = [i for i, p in enumerate(patterns) if first[p] > MIN_OPENING * first.total()]
+        return cls(patterns, openings, recurring, _usual_orders(documents), _zeros(documents))
 
     @cached_property
     def ids(self) -> dict[Pattern, int]:
@@ -97,7 +71,7 @@ class Repertoire:
     def steps(self, document: Document) -> Iterator[tuple[str, Pattern | None]]:
         """Whom a text describes, in order, and how: None where that is no model to follow."""
         sheet, described = document.sheet, set()
-        for cells, _, plain in document.sentences:
+        for cells, *_, plain in document.sentences:
             pattern = _pattern_of(sheet, cells) if plain else None
             entities = list(dict.fromkeys(str(cell.entity) for cell in cells))
             rivals = {sheet.counterpart(entities[0], cell.key) for cell in cells}
@@ -112,6 +86,49 @@ def cells_of(sheet: Sheet, subject: str, pattern: Pattern) -> list[Cell]:
         sheet.rows[str(sheet.counterpart(subject, key)) if other else subject][key]
         for key, other in pattern
     ]
+
+
+def _common(plain: Counter[Pattern], documents: Sequence[Document]) -> list[Pattern]:
+    sound = Counter(
+        _pattern_of(sheet, cells)
+        for sheet, sentences in documents
+        for cells, tokens, *_ in sentences
+        if is_sound(cells, tokens)
+    )
+    ranked = plain.most_common(MAX_PATTERNS)
+    return [pattern for pattern, n in ranked if n >= max(MIN_COUNT, MIN_PLAIN * sound[pattern])]
+
+
+def _recurring(documents: Sequence[Document]) -> list[str]:
+    votes: Counter[str] = Counter()
+    for _, sentences in documents:
+        times = Counter(e for each in sentences for e in {cell.entity for cell in each.cells})
+        for cell in (cell for each in sentences for cell in each.cells):
+            votes[cell.key] += 1 if times[cell.entity] > 1 else -1
+    return sorted(+votes)
+
+
+def _zeros(documents: Sequence[Document]) -> list[str]:
+    cells = [cell for _, sentences in documents for each in sentences for cell in each.cells]
+    zeros = Counter(cell.key for cell in cells if amount(cell.value) == 0)
+    said = Counter(cell.key for cell in cells)
+    return sorted(key for key in zeros if zeros[key] >= MIN_ZEROS * said[key])
+
+
+def _usual_orders(documents: Sequence[Document]) -> dict[str, str]:
+    orders = Counter(
+        order
+        for sheet, sentences in documents
+        for each in sentences
+        if each.plain
+        for order in _orders(sheet, each.cells)
+    )
+    totals = Counter(key for key, _ in orders.elements())
+    return {
+        key: order
+        for (key, order), count in orders.items()
+        if count >= max(MIN_COUNT, MIN_ORDERED * totals[key])
+    }
 
 
 def _orders(sheet: Sheet, cells: Sequence[Cell]) -> Iterator[tuple[str, str]]:

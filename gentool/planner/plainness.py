@@ -14,12 +14,17 @@ from gentool.text.tokens import words_of
 
 MIN_SENTENCES = 3
 """That must share each pair of neighbouring words."""
-# These speak of other entities or other times, which a sentence's own cells cannot bear out.
-ELSEWHERE = frozenset(
+MIN_SHARE = 0.005
+"""Of the sentences that begin with one field, that must use a word. Less is too little evidence of
+what it claims."""
+# No cell can bear these out: they speak of other entities or other times, or pass judgement.
+BEYOND_CELLS = frozenset(
     """
     only lone other others another both each every all either neither next behind
     again still continued continues remain remains recent recently usual rare former last previous
     straight consecutive debut career season year month week ever never
+    good nice solid strong great huge big fine impressive efficient productive modest quiet bright
+    poor bad weak struggled really well near nearly almost key difference despite
     """.split()  # noqa: SIM905
 )
 
@@ -28,12 +33,18 @@ class Plainness:
     def __init__(self, documents: Sequence[Document]) -> None:
         sentences = [each for document in documents for each in document.sentences if each.cells]
         self._pairs = Counter(pair for each in sentences for pair in set(pairwise(_outline(each))))
+        sound = [each for each in sentences if is_sound(each.cells, each.tokens)]
+        sorts = Counter(each.cells[0].key for each in sound)
+        uses = Counter((each.cells[0].key, word) for each in sound for word in set(_outline(each)))
+        self._common = {
+            (key, word) for (key, word), n in uses.items() if n >= MIN_SHARE * sorts[key]
+        }
         fields = Counter(key for each in sentences for key in {cell.key for cell in each.cells})
         company = Counter(
             (key, word)
             for each in sentences
             for key in {cell.key for cell in each.cells}
-            for word in _elsewhere(each)
+            for word in _beyond_cells(each)
         )
         # A word that most sentences about a field have is how that field is said: "last year".
         self._usual = {(key, word) for (key, word), n in company.items() if 2 * n > fields[key]}
@@ -45,22 +56,22 @@ class Plainness:
     def _holds(self, sentence: Sentence) -> bool:
         return (
             is_sound(sentence.cells, sentence.tokens)
+            and all((sentence.cells[0].key, word) in self._common for word in _outline(sentence))
             and all(self._pairs[pair] >= MIN_SENTENCES for pair in pairwise(_outline(sentence)))
             and all(
                 any((cell.key, word) in self._usual for cell in sentence.cells)
-                for word in _elsewhere(sentence)
+                for word in _beyond_cells(sentence)
             )
         )
 
 
 def _outline(sentence: Sentence) -> list[str]:
-    kinds = {"spelled": "<value>", "value": "<value>"}
     return [""] + [
-        token.text.lower() if token.kind == "word" else kinds.get(token.kind, f"<{token.kind}>")
+        token.text.lower() if token.kind == "word" else f"<{token.kind}>"
         for token in sentence.tokens
     ]
 
 
-def _elsewhere(sentence: Sentence) -> set[str]:
+def _beyond_cells(sentence: Sentence) -> set[str]:
     words = (token.text for token in sentence.tokens if token.kind == "word")
-    return {part for word in words for part in words_of(word) if part in ELSEWHERE}
+    return {part for word in words for part in words_of(word) if part in BEYOND_CELLS}

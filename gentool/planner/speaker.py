@@ -8,7 +8,7 @@ import torch.nn.functional as F
 from torch import Tensor, nn
 
 from gentool.nn.dropout import Dropout
-from gentool.nn.padding import Arrays
+from gentool.nn.padding import Arrays, pad
 from gentool.planner.features import Features, Situation, multi_hot
 from gentool.planner.tokens import END, UNSUPPORTED, Token
 
@@ -19,10 +19,14 @@ PLAIN = ("plain", "yes")
 class Speaker(nn.Module):
     """An LSTM that is shown, at each token, the cell just said and those still to come."""
 
+    says_cell: Tensor  # [token]
+
     def __init__(self, features: Features, tokens: Sequence[Token], width: int) -> None:
         super().__init__()
         self.features, self.tokens = features, tokens
         self.ids = {token: index for index, token in enumerate(tokens)}
+        says_cell = torch.tensor([token.says_cell for token in tokens])
+        self.register_buffer("says_cell", says_cell, persistent=False)
         inner = width // 2
         self.forget, self.dropout = Dropout(0.1), Dropout(0.3)
         self.whole = nn.Linear(len(features), inner)
@@ -69,10 +73,24 @@ class Speaker(nn.Module):
         merged = self.merge(self.dropout(torch.cat([states, points.to(states.dtype)], -1)))
         return F.linear(self.dropout(F.gelu(merged)), self.embed.weight, self.bias).float()
 
+    def cells_left(self, tokens: Tensor) -> Tensor:
+        """[sentence, token]: how many cells each token and those after it say."""
+        return self.says_cell[tokens].flip(1).cumsum(1).flip(1)
+
     def loss(self, batch: dict[str, Tensor]) -> Tensor:
-        points = self.encode(batch).take_along_dim(batch["left"][..., None], 1)
-        tokens, weights = batch["tokens"], batch["weights"].flatten()
+        losses = self._losses(self.encode(batch), batch["tokens"])
+        return (losses * batch["weights"]).sum() / batch["weights"].sum()
+
+    def log_probabilities(self, points: Tensor, sentences: Sequence[Sequence[int]]) -> Tensor:
+        """[sentence], for token ids that finish with END."""
+        end = self.ids[END]
+        tokens = pad([[end, *sentence] for sentence in sentences], points.device, end)
+        real = F.pad(tokens[:, 1:-1] != end, (1, 0), value=True)
+        return -(self._losses(points, tokens) * real).sum(1)
+
+    def _losses(self, points: Tensor, tokens: Tensor) -> Tensor:
+        """[sentence, token] after the opening END."""
+        points = points.take_along_dim(self.cells_left(tokens[:, 1:])[..., None], 1)
         states, _ = self.lstm(self.dropout(self.inputs(tokens[:, :-1], points)))
-        scores = self.scores(states, points).flatten(0, 1)
-        losses = F.cross_entropy(scores, tokens[:, 1:].flatten(), reduction="none")
-        return (losses * weights).sum() / weights.sum()
+        scores = self.scores(states, points).log_softmax(2)
+        return -scores.gather(2, tokens[:, 1:, None])[..., 0]

@@ -9,18 +9,15 @@ from gentool.text.tokens import words_of
 
 OWN_NAME = "<name>"
 HEAD = -1
-_WORDS = "one two three four five six seven eight nine ten eleven twelve"
-_SPELLINGS = {str(number): word for number, word in enumerate(_WORDS.split(), 1)}
 
 
 class Token(NamedTuple):
-    """A `value` is the sentence's next cell as the table has it, and `spelled` is that in words.
+    """A `value` is the sentence's next cell, and its `text` is that field's key.
 
-    The `text` of both is the field's key. A name's is its form: the entity's own name, one of its
-    fields, or the two together.
+    A name's `text` is its form: the entity's own name, one of its fields, or the two together.
     """
 
-    kind: Literal["word", "value", "spelled", "name", "unsupported", "end"]
+    kind: Literal["word", "value", "name", "unsupported", "end"]
     text: str = ""
     spaced: bool = True
     role: int = 0
@@ -28,7 +25,7 @@ class Token(NamedTuple):
 
     @property
     def says_cell(self) -> bool:
-        return self.kind in ("value", "spelled")
+        return self.kind == "value"
 
 
 END = Token("end")
@@ -83,8 +80,3 @@ def is_sound(cells: Sequence[Cell], tokens: Sequence[Token]) -> bool:
         ):
             return False
     return 0 < len(cells) == len(set(cells))
-
-
-def in_words(value: str) -> str | None:
-    """A small whole number as a word."""
-    return _SPELLINGS.get(value)

@@ -12,6 +12,7 @@ from gentool.nn.padding import Arrays, collate
 from gentool.planner.alignment import Document, align
 from gentool.planner.chooser import Chooser
 from gentool.planner.features import Features, Situation, profile, situate
+from gentool.planner.frames import learn_frames
 from gentool.planner.guards import learn_guards
 from gentool.planner.habits import Habits, learn_habits
 from gentool.planner.model import Planner, Text
@@ -20,7 +21,8 @@ from gentool.planner.plainness import Plainness
 from gentool.planner.sheet import Schema, Sheet
 from gentool.planner.speaker import PLAIN, Speaker
 from gentool.planner.tokens import END, UNSUPPORTED, Token
-from gentool.records import GentoolError, Table
+from gentool.planner.wording import Wording
+from gentool.records import Cell, GentoolError, Table
 from gentool.training.batches import by_length
 from gentool.training.budget import Budget
 from gentool.training.loop import Task, fit, step_seconds
@@ -31,19 +33,19 @@ CHOOSER_WIDTH, SPEAKER_WIDTH = 64, 256
 TABLES, SENTENCES = 16, 64  # in a batch
 EPOCHS = 15
 MIN_STEPS = 300
-MIN_USES = 5
+MIN_USES = 3
 """Of a word or a field, in plain sentences."""
 MAX_WORDS = 4000
 MAX_TOKENS = 150
 """In a sentence. A longer one is a list or a text with no stops, and no model to follow."""
 REHEARSALS = 24  # tables
-EAGERNESS = [step / 4 for step in range(25)]
 
 
 class _Utterance(NamedTuple):
     situation: Situation
     tokens: list[Token]
     plain: bool
+    cells: list[Cell]
 
 
 def train_planner(
@@ -53,6 +55,8 @@ def train_planner(
     schema = Schema.learn([table for table, _ in pairs])
     sheets = [(Sheet(table, schema), text) for table, text in (*pairs, *valid)]
     aligned = align(reader, sheets)
+    wording = Wording.learn(aligned[: len(pairs)])
+    aligned = list(map(wording.generalise, aligned))
     aligned = list(map(Plainness(aligned[: len(pairs)]).mark, aligned))
     documents, held_out = aligned[: len(pairs)], aligned[len(pairs) :]
     plain = [s for document in documents for s in document.sentences if s.plain]
@@ -66,15 +70,21 @@ def train_planner(
     sayable = sorted({key for key in uses if uses[key] >= MIN_USES}.union(repertoire.keys))
 
     chooser, choosing = _train_chooser(repertoire, documents, held_out, budget, seed)
-    speaker, examples, saying = _train_speaker(schema, documents, held_out, budget, seed)
+    utterances, checks = (list(_utterances(schema, part)) for part in (documents, held_out))
+    speaker, examples, saying = _train_speaker(utterances, checks, budget, seed)
+    frames = learn_frames(
+        (each.cells, each.situation, example["tokens"][1:].tolist())
+        for each, example in zip(utterances, examples, strict=True)
+        if each.plain and speaker.ids.keys() >= set(each.tokens)
+    )
     other = speaker.ids[UNSUPPORTED]
     texts = [
         [[speaker.ids.get(t, other) for t in s.tokens] for s in d.sentences] for d in documents
     ]
     counts = learn_habits(texts, other)
     habits = Habits(*map(torch.from_numpy, counts.values()), len(speaker.tokens))
-    counts |= learn_guards(examples, speaker.features, habits)
-    planner = Planner(schema, sayable, chooser, speaker, counts)
+    counts |= learn_guards(examples, speaker, habits)
+    planner = Planner(schema, sayable, wording, frames, chooser, speaker, counts)
     _match_length(planner, sheets[: len(pairs) : max(1, len(pairs) // REHEARSALS)])
     return planner, {
         "pairs": len(pairs),
@@ -105,21 +115,18 @@ def _train_chooser(
 
 
 def _train_speaker(
-    schema: Schema,
-    documents: Sequence[Document],
-    held_out: Sequence[Document],
+    utterances: Sequence[_Utterance],
+    held_out: Sequence[_Utterance],
     budget: Budget,
     seed: int,
 ) -> tuple[Speaker, list[Arrays], dict[str, float]]:
     torch.manual_seed(seed)
-    utterances = list(_utterances(schema, documents))
     uses = Counter(token for each in utterances if each.plain for token in each.tokens)
     words = [t for t, n in uses.most_common(MAX_WORDS) if n >= MIN_USES or t.kind != "word"]
     slots = [token for each in utterances for token in each.tokens if token.says_cell]
-    slots += [token._replace(kind="value") for token in slots]
     tokens = list(dict.fromkeys([END, UNSUPPORTED, *words, *slots]))
     features = Features.learn(
-        bag for (whole, points), _, _ in utterances for bag in (whole, [PLAIN], *points)
+        bag for (whole, points), *_ in utterances for bag in (whole, [PLAIN], *points)
     )
     speaker = Speaker(features, tokens, SPEAKER_WIDTH).to(default_device())
     known = set(tokens)
@@ -128,8 +135,10 @@ def _train_speaker(
         return speaker.example(*each[:2], each.plain and known.issuperset(each.tokens))
 
     examples = [example(each) for each in utterances]
-    checks = [example(each) for each in _utterances(schema, held_out) if each.plain]
-    train, valid = (_batches(part, "tokens", SENTENCES, seed) for part in (examples, checks))
+    checks = [example(each) for each in held_out if each.plain]
+    pairs = zip(utterances, examples, strict=True)
+    lessons = [own for each, own in pairs if UNSUPPORTED not in each.tokens]
+    train, valid = (_batches(part, "tokens", SENTENCES, seed) for part in (lessons, checks))
     task = Task("Learning to say", speaker, speaker.loss, train, valid, 6e-3, 0.1, True, patience=5)
     return speaker, examples, _fit(task, budget, seed)
 
@@ -139,8 +148,8 @@ def _utterances(schema: Schema, documents: Sequence[Document]) -> Iterator[_Utte
     for sheet, sentences in documents:
         kept = [each for each in sentences if each.cells and len(each.tokens) <= MAX_TOKENS]
         situations = situate(sheet, keys, [each.cells for each in kept])
-        for situation, (_, tokens, plain) in zip(situations, kept, strict=True):
-            yield _Utterance(situation, tokens, plain)
+        for situation, (cells, tokens, _, plain) in zip(situations, kept, strict=True):
+            yield _Utterance(situation, tokens, plain, cells)
 
 
 def _batches(
@@ -163,11 +172,11 @@ def _match_length(planner: Planner, pairs: Sequence[tuple[Sheet, str]]) -> None:
     sheets = [sheet for sheet, _ in pairs]
     wanted = sum(len(text.split()) for _, text in pairs)
 
-    gaps: dict[float, int] = {}
-    for planner.eagerness in EAGERNESS:
-        texts = planner.say(list(zip(sheets, planner.plan(sheets), strict=True)))
+    for attempt in range(3):
+        plans = planner.plan(sheets)
+        texts = planner.say(list(zip(sheets, plans, strict=True)))
         words = sum(len(s.split()) for t in texts if isinstance(t, Text) for s in t.sentences)
-        gaps[planner.eagerness] = abs(words - wanted)
-        if words >= 0.95 * wanted:
-            break
-    planner.eagerness = min(gaps, key=gaps.__getitem__)
+        if not words or (not attempt and words >= 0.85 * wanted):
+            return
+        cells = planner.quota or sum(len(cells) for plan in plans for cells in plan) / len(plans)
+        planner.quota = round(cells * wanted / words)
