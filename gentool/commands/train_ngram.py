@@ -59,13 +59,16 @@ def train_ngram(
         if job.valid:
             record["valid_perplexity"] = _perplexity(model, ids, job.valid)
             summary += f"; validation perplexity {record['valid_perplexity']:,}"
+        fields = sorted({word.strip().rpartition(":")[0] for word in ids if is_slot(word)})
+        # A table that fills few slots leaves a lone full stop as the likeliest text.
+        shortest = sorted(lengths.elements())[lengths.total() // 20] if fields else 0
         config = {
             "kind": "ngram",
             "order": order,
             "discount": discount,
-            "fields": sorted({word.strip().rpartition(":")[0] for word in ids if is_slot(word)}),
+            "fields": fields,
             "longest": max(lengths) + 5,
-            "decoding": DECODING,
+            "decoding": DECODING | {"min_length": shortest},
             "training": record,
         }
         arrays = {"keys": model.keys, "shares": model.shares, "leftovers": model.leftovers}

@@ -14,6 +14,7 @@ from gentool.records import GentoolError, Record, RecordError, text_of, with_tab
 from gentool.search.beam import Stepper
 from gentool.search.writer import Decoding, Reading, Search
 from gentool.storage import ModelFolder
+from gentool.text.tokens import tokenize
 
 BATCH_SCORES = 20_000_000
 
@@ -69,11 +70,15 @@ class NgramWriter:
         return ids
 
     def decode(self, tokens: Sequence[int], source: Source) -> str:
-        unknown, parts = iter(source.unknown), []
+        unknown = iter(source.unknown)
+        parts: list[str] = []
         for token in tokens:
             word = next(unknown, "") if token == UNKNOWN else self.words[token]
             bare = word.lstrip()
-            parts.append(word.removesuffix(bare) + source.slots.spellings.get(bare, bare))
+            space, said = word.removesuffix(bare), source.slots.spellings.get(bare, bare)
+            # A slot that followed a hyphen in training may follow a word here.
+            fused = not space and parts and not tokenize(parts[-1][-1:] + said[:1]).words[1:]
+            parts.append((" " if fused and said.isalnum() else space) + said)
         text = "".join(parts)
         return text if source.prompt else text.lstrip()
 

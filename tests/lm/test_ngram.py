@@ -57,6 +57,14 @@ def test_new_values_come_out_whole_and_absent_fields_are_never_used(lives):
     ]
 
 
+def test_a_value_in_a_hyphens_place_is_not_run_into_the_word_before(tmp_path):
+    train_ngram([{"name": "Li-Na", "target": "Li-Na sang."}], tmp_path / "m")
+    assert outputs([{"name": "Ann of Ely"}, {"name": "Jo-Ann"}], tmp_path / "m") == [
+        "Ann of Ely sang.",
+        "Jo-Ann sang.",
+    ]
+
+
 def test_a_prefix_keeps_words_that_the_model_lacks(lives):
     (output,) = outputs([{"name": "Kay Li", "job": "cook", "prefix": "Today, Kay Li"}], lives)
     assert output == "Today, Kay Li is a cook."
