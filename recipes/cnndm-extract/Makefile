@@ -10,11 +10,11 @@ TRAIN ?= $(call data,cnndm/train.jsonl)
 VALID ?= $(call data,cnndm/val.jsonl)
 TEST ?= $(call data,cnndm/test.jsonl)
 STEPS ?= 1000
-PRETRAINED_STEPS ?= 750
+PRETRAINED_STEPS ?= 320
 ENCODER ?= sentence-transformers/all-MiniLM-L6-v2
 
 METHODS := central lead luhn oracle
-LEARN = $(LAUNCH) $(GENTOOL) train extractor $< --valid out/data/valid.jsonl --out $@
+LEARN = $(LAUNCH) $(GENTOOL) train extractor $< --valid $(word 2,$^) --out $@
 DATA := out/data/train.jsonl out/data/valid.jsonl
 
 .PHONY: all no-model bayes pretrained
@@ -29,7 +29,7 @@ no-model: $(foreach name,$(METHODS) luhn-tfidf luhn-bm25 shuffled-central shuffl
 out/model: $(DATA)
 	$(LEARN) --steps $(STEPS)
 
-out/pretrained/model: $(DATA) | out/pretrained
+out/pretrained/model: out/data/train.jsonl out/data/few.jsonl | out/pretrained
 	$(LEARN) --steps $(PRETRAINED_STEPS) --encoder $(ENCODER)
 
 out/bayes/model: $(DATA) | out/bayes
@@ -55,6 +55,10 @@ out/data/train.jsonl: | out/data
 
 out/data/valid.jsonl: | out/data
 	$(GENTOOL) preprocess --from cnndm $(VALID) | sed -n 1,128p > $@
+
+# A short run with a slow encoder would otherwise spend much of its time validating.
+out/data/few.jsonl: out/data/valid.jsonl
+	sed -n 1,32p $< > $@
 
 out/data/test.jsonl: | out/data
 	$(GENTOOL) preprocess --from cnndm $(TEST) > $@
