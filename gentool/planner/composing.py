@@ -17,12 +17,22 @@ from gentool.text.english import SENTENCE_ENDS
 
 # What a token loses. All are finite, so that an odd plan can still be said.
 GUARDED = 8.0
-LOADED = 4.0  # no writer vouches for a claim in new wording
+LOADED = 3.0  # no writer vouches for a claim in new wording
 STRANGE = 0.5  # for each phrase ending in it that texts do not use
 MAX_IDLE = 25
 """Tokens in a row, after which a sentence must name someone, say a cell or end."""
 MARGIN = 12.0
 _BRACKETS = {"(": 1, ")": -1}
+
+
+class Terms(NamedTuple):
+    """The sentences to compose."""
+
+    points: Tensor  # [sentence, cells left, inner]
+    roles: Tensor  # [sentence, cells left] of the next cell
+    allowed: Tensor  # [sentence, cells left, token]
+    guarded: Tensor  # [sentence, cells left, token]
+    guarded_phrases: Tensor  # [sentence, phrase]
 
 
 class _State(NamedTuple):
@@ -55,16 +65,8 @@ class Composer:
         # [depth, token]: brackets do not nest, and they close before the sentence does.
         self.unbalanced = torch.stack([self.opens < 0, (self.opens > 0) | self.closes])
 
-    def search(
-        self,
-        points: Tensor,  # [sentence, cells left, inner]
-        roles: Tensor,  # [sentence, cells left] of the next cell
-        allowed: Tensor,  # [sentence, cells left, token]
-        guarded: Tensor,  # the same
-        guarded_phrases: Tensor,  # [sentence, phrase]
-        cells: Sequence[int],
-        width: int,
-    ) -> list[list[Hypothesis]]:
+    def search(self, terms: Terms, cells: Sequence[int], width: int) -> list[list[Hypothesis]]:
+        points, roles, allowed, guarded, guarded_phrases = terms
         costs = (GUARDED * guarded + LOADED * self.loaded).masked_fill(~allowed, torch.inf)
         costs[:, 1:, self.closes] = torch.inf
         phrase_costs = GUARDED / 2 * guarded_phrases

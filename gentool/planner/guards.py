@@ -17,9 +17,9 @@ from gentool.planner.habits import Habits
 from gentool.planner.speaker import Speaker
 from gentool.text.english import FUNCTION_WORDS
 
-MAX_SHARE = 0.35
+MAX_SHARE = 0.45
 """Of the uses that chance would give. It is not 0, since texts and alignments have mistakes."""
-DOUBT = 1.5
+DOUBT = 2.0
 """Uses added to those that were seen, so that the absence of a rare phrase proves nothing."""
 
 _Meeting = tuple[np.ndarray, np.ndarray]  # features, and the words or phrases said with them

@@ -10,7 +10,7 @@ import torch
 from torch import Tensor
 
 from gentool.nn.padding import Arrays, collate, pad
-from gentool.planner.composing import Composer
+from gentool.planner.composing import Composer, Terms
 from gentool.planner.features import Situation, multi_hot
 from gentool.planner.frames import Frame, shape_of, standing_of
 from gentool.planner.habits import Habits
@@ -95,9 +95,9 @@ class Voice:
         rewards = (HABIT * self.habits.rewards(used)).masked_fill(guarded_phrases, -torch.inf)
         found = self._recall(briefs, points, batch["allowed"] & ~guarded, rewards)
         if new := [row for row, said in enumerate(found) if said is None]:
-            limits = batch["roles"], batch["allowed"], guarded, guarded_phrases
+            terms = Terms(points, batch["roles"], batch["allowed"], guarded, guarded_phrases)
             left = [len(briefs[row].cells) for row in new]
-            composed = self.composer.search(points[new], *(x[new] for x in limits), left, beam)
+            composed = self.composer.search(Terms(*(part[new] for part in terms)), left, beam)
             for row, best in zip(new, composed, strict=True):
                 found[row] = Said(best[0].tokens, best[0].score) if best else None
         return found

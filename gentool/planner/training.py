@@ -82,8 +82,8 @@ def train_planner(
         [[speaker.ids.get(t, other) for t in s.tokens] for s in d.sentences] for d in documents
     ]
     counts = learn_habits(texts, other)
-    habits = Habits(*map(torch.from_numpy, counts.values()), len(speaker.tokens))
-    counts |= learn_guards(examples, speaker, habits)
+    phrases, chances = map(torch.from_numpy, counts.values())
+    counts |= learn_guards(examples, speaker, Habits(phrases, chances, len(speaker.tokens)))
     planner = Planner(schema, sayable, wording, frames, chooser, speaker, counts)
     _match_length(planner, sheets[: len(pairs) : max(1, len(pairs) // REHEARSALS)])
     return planner, {

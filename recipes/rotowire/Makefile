@@ -8,9 +8,10 @@
 
 include ../common.mk
 
-READER_STEPS ?= 5000
-PLANNER_STEPS ?= 1500
-SEQ2SEQ_STEPS ?= 1500
+JUDGE_STEPS ?= 5000
+ALIGNER_STEPS ?= 4000
+PLANNER_STEPS ?= 900
+SEQ2SEQ_OPTIONS ?= --batch-tokens 16000 --steps 1000
 
 VARIANTS := joint joint-rec joint-rec-tvd conditional
 joint := --copying joint
@@ -54,11 +55,11 @@ out/data/check.jsonl: out/data/valid.jsonl
 
 # Two readers, from different seeds: one aligns the planner's texts, and the other only judges.
 
-out/judge: out/data/train.jsonl out/data/check.jsonl
-	$(LAUNCH) $(GENTOOL) train facts $< --valid $(word 2,$^) --steps $(READER_STEPS) --out $@
+out/judge: out/data/train.jsonl out/data/valid.jsonl
+	$(LAUNCH) $(GENTOOL) train facts $< --valid $(word 2,$^) --steps $(JUDGE_STEPS) --out $@
 
-out/aligner: out/data/train.jsonl out/data/check.jsonl
-	$(LAUNCH) $(GENTOOL) train facts $< --valid $(word 2,$^) --steps $(READER_STEPS) --seed 1 --out $@
+out/aligner: out/data/train.jsonl
+	$(LAUNCH) $(GENTOOL) train facts $< --steps $(ALIGNER_STEPS) --seed 1 --out $@
 
 out/model: out/data/train.jsonl out/data/check.jsonl out/aligner
 	$(LAUNCH) $(GENTOOL) train planner $< --valid $(word 2,$^) --reader out/aligner \
@@ -86,7 +87,7 @@ tables: tables.py out/template/valid.scores.json $(VARIANTS:%=out/%/likelihood.j
 $(VARIANTS:%=out/%/model): out/%/model: out/data/train.jsonl out/data/check.jsonl
 	mkdir -p $(@D)
 	$(LAUNCH) $(GENTOOL) train seq2seq $< --valid $(word 2,$^) $($*) \
-		--batch-tokens 16000 --steps $(SEQ2SEQ_STEPS) --out $@
+		$(SEQ2SEQ_OPTIONS) --out $@
 
 out/%/likelihood.jsonl: out/data/valid.jsonl out/%/model
 	$(TRANSLATE) --score-target > $@
