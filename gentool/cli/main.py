@@ -24,11 +24,11 @@ from gentool.records.messages import logger
 def main() -> None:
     # Importing torch makes a great many lasting objects, which the collector would keep rescanning.
     gc.set_threshold(100_000)
+    if isinstance(sys.stdout.buffer, io.RawIOBase):
+        # Left as PYTHONUNBUFFERED has it, a job that is suspended in mid-write would lose text.
+        sys.stdout = os.fdopen(sys.stdout.fileno(), "w", closefd=False)
     if isinstance(sys.stdout, io.TextIOWrapper):
-        # Always buffered: under PYTHONUNBUFFERED, a job that is suspended in mid-write loses text.
-        sys.stdout = os.fdopen(
-            sys.stdout.fileno(), "w", encoding="utf-8", errors="backslashreplace", closefd=False
-        )
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     logger.addHandler(_Stderr())
     logger.propagate = False
     try:
