@@ -1,5 +1,6 @@
 import json
 import os
+import signal
 import subprocess
 import sys
 from dataclasses import dataclass
@@ -77,6 +78,8 @@ def gentool():
 @pytest.fixture
 def start_gentool():
     """Start the command line with open pipes, for a test that talks to it while it runs."""
+    # A background shell ignores Ctrl-C, and a child would inherit that.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     processes = []
 
     def start(*args, **streams):

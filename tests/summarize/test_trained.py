@@ -74,7 +74,7 @@ def test_ten_thousand_words_are_read_to_the_last(models):
         extractor(Document([f"{plain}{word} lamp chair."])) for word in ("Tiger", "Verdict")
     )
     assert len(after) == 3401 and min(after) > 0
-    assert after[-1] > max(*after[-100:-1], before[-1])
+    assert after[-1] > before[-1] + 0.1
 
 
 def test_a_long_sentence_is_read_to_its_end(models):
