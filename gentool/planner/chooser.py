@@ -95,6 +95,7 @@ class Chooser(nn.Module):
         sizes = self.uses.sum(1)
         used = sizes.new_zeros(len(sheets), len(sizes))  # [table, pattern]
         going, hidden = torch.ones_like(tables, dtype=torch.bool), None
+        extra = ~going
         chosen: list[Tensor] = []
         while going.any() and len(chosen) < MAX_SENTENCES:
             states, hidden = self._advance(
@@ -108,10 +109,15 @@ class Chooser(nn.Module):
             how = self._patterns(states[:, 0], encoded.worth).log_softmax(2)
             how.masked_fill_(~fits, -torch.inf)
             # An entity loses whatever it would have spent on patterns that it cannot use.
-            best, subject = (whom + how.logsumexp(2)).max(1)
+            usable = how.logsumexp(2)
+            best, subject = (whom + usable).max(1)
             short = used @ sizes < quota  # [table]
             going &= best + EAGERNESS * short > whom[:, 0] if chosen else best.isfinite()
-            extra = (best <= whom[:, 0]) & bool(chosen)
+            # Past where a text would stop, prominence counts for more than who came last.
+            if len(chosen) < 2:
+                prominence = whom
+            extra |= (best <= whom[:, 0]) & bool(chosen)
+            subject = torch.where(extra, (prominence + usable).argmax(1), subject)
             subject = subject * going
             bonus = short[:, None] * (DETAIL * sizes - REPETITION * used)
             pattern = (how[tables, subject] + bonus).argmax(1)

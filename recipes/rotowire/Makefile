@@ -12,6 +12,7 @@ JUDGE_STEPS ?= 5000
 ALIGNER_STEPS ?= 4000
 PLANNER_STEPS ?= 900
 SEQ2SEQ_OPTIONS ?= --batch-tokens 16000 --steps 1000
+GAMES ?= out/data/valid.jsonl
 
 VARIANTS := joint joint-rec joint-rec-tvd conditional
 joint := --copying joint
@@ -68,13 +69,17 @@ out/model: out/data/train.jsonl out/data/check.jsonl out/aligner
 out/test.jsonl: out/data/test.jsonl out/model
 	$(TRANSLATE) > $@
 
-out/planner/beam%.jsonl: out/data/valid.jsonl out/model
+out/planner/beam%.jsonl: $(GAMES) out/model
 	mkdir -p $(@D)
 	$(TRANSLATE) --beam $* > $@
 
 template: out/template/scores.json
 
-out/template/valid.jsonl out/template/test.jsonl: out/template/%: template.py out/data/%
+out/template/test.jsonl: template.py out/data/test.jsonl
+	mkdir -p $(@D)
+	$(PYTHON) $^ > $@
+
+out/template/valid.jsonl: template.py $(GAMES)
 	mkdir -p $(@D)
 	$(PYTHON) $^ > $@
 
@@ -89,11 +94,11 @@ $(VARIANTS:%=out/%/model): out/%/model: out/data/train.jsonl out/data/check.json
 	$(LAUNCH) $(GENTOOL) train seq2seq $< --valid $(word 2,$^) $($*) \
 		$(SEQ2SEQ_OPTIONS) --out $@
 
-out/%/likelihood.jsonl: out/data/valid.jsonl out/%/model
+out/%/likelihood.jsonl: $(GAMES) out/%/model
 	$(TRANSLATE) --score-target > $@
 
-out/%/beam1.jsonl: out/data/valid.jsonl out/%/model
+out/%/beam1.jsonl: $(GAMES) out/%/model
 	$(TRANSLATE) --max-length 600 --beam 1 > $@
 
-out/%/beam5.jsonl: out/data/valid.jsonl out/%/model
+out/%/beam5.jsonl: $(GAMES) out/%/model
 	$(TRANSLATE) --max-length 600 --beam 5 > $@

@@ -8,7 +8,7 @@ from template import ranked, rows_of
 
 from gentool.records import read_records, write_records
 
-WON = "defeated|defeat|beat|took down|edged|topped|knocked off|routed|blew out|outlasted"
+WON = "defeated|defeat|beat|took down|edged|topped|knocked off|routed|blew out|outlasted|demolished"
 LOST = "fell to|lost to"
 BENCH = r"(the )?([A-Z0-9]\w+ ){0,2}(' )?(bench|second unit|reserves)"
 
