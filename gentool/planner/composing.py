@@ -17,7 +17,7 @@ from gentool.text.english import SENTENCE_ENDS
 
 # What a token loses. All are finite, so that an odd plan can still be said.
 GUARDED = 8.0
-LOADED = 3.0  # no writer vouches for a claim in new wording
+LOADED = 3.0  # before the first cell, where claims are made: no writer vouches for this one
 STRANGE = 0.5  # for each phrase ending in it that texts do not use
 MAX_IDLE = 25
 """Tokens in a row, after which a sentence must name someone, say a cell or end."""
@@ -67,11 +67,12 @@ class Composer:
 
     def search(self, terms: Terms, cells: Sequence[int], width: int) -> list[list[Hypothesis]]:
         points, roles, allowed, guarded, guarded_phrases = terms
-        costs = (GUARDED * guarded + LOADED * self.loaded).masked_fill(~allowed, torch.inf)
+        rows = torch.arange(len(cells), device=points.device)
+        costs = (GUARDED * guarded).masked_fill(~allowed, torch.inf)
+        costs[rows, cells] += LOADED * self.loaded
         costs[:, 1:, self.closes] = torch.inf
         phrase_costs = GUARDED / 2 * guarded_phrases
         phrase_costs[:, self.habits.rare] = STRANGE
-        rows = torch.arange(len(cells), device=points.device)
         blank = points.new_zeros(len(cells), self.speaker.lstm.hidden_size)
         none, endings = torch.zeros_like(rows), self.habits.start(len(cells))
         state = _State(rows, rows.new_tensor(cells), none, none, none, endings, blank, blank)
