@@ -33,7 +33,7 @@ out/test.jsonl: out/data/dev-v1.1.jsonl out/model
 	$(READ) --model out/model --always-answer $< > $@
 
 out/model: out/data/train-v1.1.jsonl
-	$(TRAIN) reader $< --out $@ --steps 4000
+	$(TRAIN) reader $< --out $@ --steps 2200
 
 .PHONY: $(VARIANTS) retrieval
 $(VARIANTS): %: out/%/scores.json
@@ -45,7 +45,7 @@ out/encoder/test.jsonl: out/data/dev-v1.1.jsonl out/encoder/model
 	$(READ) --model $(@D)/model --always-answer $< > $@
 
 out/encoder/model: out/data/train-v1.1.jsonl
-	$(TRAIN) reader $< --out $@ --steps 3000 --encoder $(ENCODER)
+	$(TRAIN) reader $< --out $@ --steps 1300 --encoder $(ENCODER)
 
 out/translation/test.jsonl: out/data/dev-v1.1.jsonl out/translation/model
 	$(LAUNCH) $(GENTOOL) translate --model $(@D)/model $< > $@
