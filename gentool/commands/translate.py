@@ -99,7 +99,9 @@ def _summarised(results: Iterable[Record], score_target: bool) -> Iterator[Recor
     log_likelihood = 0.0
     for record in results:
         if not has_failed(record):
-            counts.update(key for key in ("truncated", "windows", "omitted") if record.get(key))
+            counts.update(
+                key for key in ("truncated", "windows", "omitted", "doubtful") if record.get(key)
+            )
             if score_target:
                 counts["tokens"] += _total(record["tokens"])
                 log_likelihood += _total(record["log_likelihood"])
@@ -108,6 +110,7 @@ def _summarised(results: Iterable[Record], score_target: bool) -> Iterator[Recor
         "truncated": "had a source or an output cut to fit",
         "windows": "had a long text, which was read in windows",
         "omitted": "had fields or characters that the model never learned",
+        "doubtful": "had a sentence unlike any in training, which may be clumsy or false",
     }.items():
         if counts[key]:
             notify(f"{counted(counts[key], 'record')} {what}; see {key!r} with --format jsonl")

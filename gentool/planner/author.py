@@ -51,10 +51,12 @@ class Author:
             if isinstance(text, RecordError):
                 results[place] = text
             else:
-                results[place] = records[place] | {
+                kept = {key: value for key, value in records[place].items() if key != "doubtful"}
+                results[place] = kept | {
                     "output": " ".join(text.sentences),
                     "score": round(text.score, 4),
                     "plan": format_plan(plan),
+                    **({"doubtful": text.doubtful} if text.doubtful else {}),
                 }
         return [results[place] for place in range(len(records))]
 

@@ -13,7 +13,7 @@ from gentool.nn.device import default_device
 from gentool.nn.weights import load_arrays, to_arrays
 from gentool.planner.chooser import Chooser
 from gentool.planner.features import Features, situate
-from gentool.planner.frames import Frame
+from gentool.planner.frames import Frame, shape_of
 from gentool.planner.habits import Habits
 from gentool.planner.patterns import Repertoire
 from gentool.planner.plan import Plan
@@ -26,6 +26,7 @@ from gentool.records import RecordError, field_key
 from gentool.storage import ModelFolder, save_model
 
 BEAM = 5
+LEAST_SCORE = -16.0
 BATCH_ENTITIES = 4096
 _COUNTS = ("word_guards", "phrase_guards", "phrases", "chances")
 
@@ -33,6 +34,8 @@ _COUNTS = ("word_guards", "phrase_guards", "phrases", "chances")
 class Text(NamedTuple):
     sentences: list[str]
     score: float
+    doubtful: list[str]
+    """The sentences whose run of fields no text had, and whose new wording is unlikely."""
 
 
 @dataclass
@@ -115,7 +118,12 @@ class Planner:
                 )
                 continue
             sentences = [self._render(b, each.tokens) for b, each in zip(own, said, strict=True)]
-            texts.append(Text(sentences, sum(each.score for each in said)))
+            doubtful = [
+                sentence
+                for sentence, (_, cells, _), (_, score) in zip(sentences, own, said, strict=True)
+                if shape_of(cells) not in self.frames and score < LEAST_SCORE - len(cells)
+            ]
+            texts.append(Text(sentences, sum(each.score for each in said), doubtful))
         return texts
 
     def _briefs(self, sheet: Sheet, plan: Plan) -> Iterator[Brief]:

@@ -36,7 +36,7 @@ def parse_plan(plan: Any, sheet: Sheet, sayable: Collection[str], repertoire: Re
                 raise RecordError(
                     f"the model compares {sheet.rows[str(parsed[-1][0].entity)][key].field} only "
                     f"with the {repertoire.orders[key]} first, and any other way might say the "
-                    "opposite of the table; swap the two entities, or give each its own sentence"
+                    "opposite of the table; swap the two entities"
                 )
         except RecordError as error:
             raise RecordError(f"sentence {number} of 'use_plan': {error}") from None

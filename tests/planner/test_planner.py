@@ -97,6 +97,14 @@ def test_a_run_of_fields_that_no_text_had_gets_new_wording(planner, reports, bea
         assert " led " not in result["output"]
 
 
+def test_unlikely_new_wording_is_flagged(planner, reports, written, caplog):
+    rows = rows_of(reports[0])
+    odd = [[ranked(rows, "orders")[0], "staff"], [ranked(rows, "takings")[1], "takings"]] * 2
+    result = write(planner, reports[0], use_plan=[odd])
+    assert result["doubtful"] == [result["output"]] and "'doubtful'" in caplog.text
+    assert "doubtful" not in write(planner, result, use_plan=written[0]["plan"])
+
+
 def test_names_and_values_that_training_never_met_come_out_as_they_are(planner):
     table = [
         *(["Ødegård & Co", "takings", "$1,204.50"], ["Zed's", "takings", "$1,300"]),
