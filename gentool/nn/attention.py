@@ -6,6 +6,8 @@ import torch
 from torch import Tensor
 from torch.nn.functional import scaled_dot_product_attention
 
+from gentool.nn.softmax import short_softmax
+
 
 def mask_bias(visible: Tensor, dtype: torch.dtype) -> Tensor:
     """What to add to attention scores: 0 where visible, and elsewhere far below any score."""
@@ -20,7 +22,7 @@ def split_heads(x: Tensor, parts: int, heads: int) -> tuple[Tensor, ...]:
 def attention_weights(queries: Tensor, keys: Tensor, bias: Tensor) -> Tensor:
     """[batch, heads, queries, keys]."""
     scale = 1 / math.sqrt(queries.shape[-1])
-    return torch.add(bias, queries @ keys.mT, alpha=scale).softmax(-1)
+    return short_softmax(torch.add(bias, queries @ keys.mT, alpha=scale))
 
 
 def attend(queries: Tensor, keys: Tensor, values: Tensor, bias: Tensor) -> Tensor:

@@ -1,8 +1,18 @@
-"""The output layer, for training."""
+"""Softmaxes, in the forms that are fastest for training and for a search."""
 
 import torch
 from torch import Tensor
-from torch.nn.functional import embedding, linear
+from torch.nn.functional import embedding, linear, threshold_
+
+
+def short_softmax(scores: Tensor) -> Tensor:
+    """Over the last axis. On a CPU, torch's is slow on rows that do not fill its vectors."""
+    if not scores.is_cpu or scores.requires_grad or scores.shape[-1] > 128:
+        return scores.softmax(-1)
+    # The clamp spares `exp` its slow path, and the mask then makes padding weigh exactly nothing.
+    shifted = scores.float() - scores.amax(-1, keepdim=True)
+    weights = threshold_(shifted.clamp_(min=-60).exp_(), 1e-25, 0)
+    return weights.div_(weights.sum(-1, keepdim=True)).to(scores.dtype)
 
 
 def target_log_probs(states: Tensor, weight: Tensor, targets: Tensor) -> tuple[Tensor, Tensor]:

@@ -10,8 +10,6 @@ from torch import Tensor
 
 State = TypeVar("State")
 
-BLOCK = 128
-
 
 class Stepper(Protocol[State]):
     """A model as the search sees it. A state holds one row for each hypothesis."""
@@ -117,11 +115,12 @@ def beam_search(
 def top_k(scores: Tensor, k: int) -> tuple[Tensor, Tensor]:
     """`scores.topk(k)`. On a CPU, a long row is first narrowed to its k best blocks."""
     rows, size = scores.shape
-    if scores.is_cuda or size < max(8000, 4 * k * BLOCK):
+    block = 64 if size < 16_000 else 128
+    if scores.is_cuda or size < max(3000, 4 * k * block):
         return scores.topk(k)
-    whole = size - size % BLOCK
-    blocks = scores[:, :whole].unflatten(1, (-1, BLOCK)).amax(2).topk(k).indices
-    inside = (blocks[:, :, None] * BLOCK + torch.arange(BLOCK)).flatten(1)
+    whole = size - size % block
+    blocks = scores[:, :whole].unflatten(1, (-1, block)).amax(2).topk(k).indices
+    inside = (blocks[:, :, None] * block + torch.arange(block)).flatten(1)
     candidates = torch.cat([inside, torch.arange(whole, size).expand(rows, -1)], 1)
     best, picks = scores.gather(1, candidates).topk(k)
     return best, candidates.gather(1, picks)

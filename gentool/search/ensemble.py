@@ -41,7 +41,9 @@ class _Steppers:
     def step(self, state: list[Any], last: Tensor) -> tuple[Tensor, list[Any]]:
         steps = (each.step(own, last) for each, own in zip(self.steppers, state, strict=True))
         scores, states = zip(*steps, strict=True)
-        return torch.stack(scores).logsumexp(0) - math.log(len(scores)), list(states)
+        return torch.stack([each.float() for each in scores]).logsumexp(0) - math.log(
+            len(scores)
+        ), list(states)
 
     def select(self, state: list[Any], rows: Tensor) -> list[Any]:
         return [each.select(own, rows) for each, own in zip(self.steppers, state, strict=True)]

@@ -45,6 +45,7 @@ def draw(
 
     while rows := live.tolist():
         scores, state = stepper.step(state, last)
+        scores = scores.float()
         if sampling.temperature:
             last = _choose(weigh(scores, sampling), [generators[row] for row in rows])
         else:

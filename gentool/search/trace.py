@@ -70,7 +70,7 @@ class Tracer:
         for column in said.T:
             scores, state = stepper.step(state, last)  # [rows, tokens]
             last = column[owners]
-            for owner, choice in zip(owners.tolist(), _choices(scores, last), strict=True):
+            for owner, choice in zip(owners.tolist(), _choices(scores.float(), last), strict=True):
                 choices[owner].append(choice)
             going = (last != stepper.end_token).nonzero()[:, 0]
             owners, last, state = owners[going], last[going], stepper.select(state, going)

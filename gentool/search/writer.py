@@ -73,7 +73,7 @@ class Writer(Protocol[Source]):
     def decode(self, tokens: Sequence[int], source: Source) -> str: ...
 
     def begin(self, sources: Sequence[Source], search: "Search") -> tuple[Stepper[Any], Any]:
-        """A stepper that gives fp32 log-probabilities, and its state, of one row a source."""
+        """A stepper that gives log-probabilities, and its state, of one row a source."""
 
 
 @dataclass(frozen=True)

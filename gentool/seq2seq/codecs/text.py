@@ -6,7 +6,7 @@ from typing import Any
 
 from gentool.records import Record, text_of
 from gentool.search.parts import by_sentence, by_window
-from gentool.search.writer import Reading
+from gentool.search.writer import Decoding, Reading
 from gentool.seq2seq.codecs.codec import Pair, Source
 from gentool.seq2seq.codecs.spelling import Position
 from gentool.seq2seq.codecs.verbal import VerbalCodec
@@ -15,9 +15,15 @@ from gentool.text.sentences import sentence_spans
 
 MAX_SENTENCE, MAX_DOCUMENT = 256, 400  # tokens
 SUMMARY_SHARE = 0.6  # a summary has under this share of its source's bytes
+TRANSLATING = Decoding(length_penalty=1.5, margin=1.5)
 
 
 class TextCodec(VerbalCodec[str]):
+    def __init__(self, document: dict[str, Any]) -> None:
+        super().__init__(document)
+        if not document["summarises"]:
+            self.decoding = TRANSLATING
+
     @classmethod
     def take(cls, record: Record) -> str:
         return text_of(record, "text")

@@ -48,7 +48,8 @@ class Readout(nn.Module):
     def log_probs(self, focus: Focus, logits: Tensor, source: Tensor | None) -> Tensor:
         """[..., tokens], and with copying a further token for each position of `source`."""
         if focus.gate is None:
-            return logits.log_softmax(-1, dtype=torch.float32)
+            # In place, even in bf16: a likely token's score is near 0, where bf16 is finest.
+            return torch.log_softmax(logits, -1, out=logits)
         assert focus.attention is not None and source is not None
         generating = focus.gate.sigmoid()[..., None]
         generated = logits.softmax(-1, dtype=torch.float32).mul_(generating)
