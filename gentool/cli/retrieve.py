@@ -42,6 +42,9 @@ def retrieve(
     passage_size: Annotated[
         int, typer.Option(metavar="N", min=50, help="Split documents of over N characters.")
     ] = 2000,
+    encoding: Annotated[
+        str, typer.Option(metavar="NAME", help="The encoding of text and Markdown documents.")
+    ] = "utf-8",
 ) -> None:
     """Find the passages that may answer each question.
 
@@ -74,6 +77,7 @@ def retrieve(
         rerank=rerank,
         passage_size=passage_size,
         document_fields=document_fields,
+        encoding=encoding,
         on_error=stream.on_error,
     )
     stream.write(results)

@@ -37,19 +37,25 @@ class Indexing:
     method: Method
     passage_size: int
     fields: Mapping[str, str]
+    encoding: str
     on_error: OnError
 
 
 def index_of(documents: Documents, folder: Path | None, settings: Indexing) -> Index:
     """The index that `folder` holds if it is current, or else a new one, saved there."""
     paths = _paths(documents)
-    records: Any = _read(paths, settings.fields) if paths else documents
+    records: Any = _read(paths, settings) if paths else documents
     if folder is None:
         return _build(records, settings)[0]
     origin = {
         "paths": [str(path.absolute()) for path in paths],
         "stamp": _stamp(paths),  # before reading, so that an edit made meanwhile is seen next time
-        "options": [list(map(str, paths)), settings.passage_size, dict(settings.fields)],
+        "options": [
+            list(map(str, paths)),
+            settings.passage_size,
+            dict(settings.fields),
+            settings.encoding,
+        ],
     }
     if saved := open_index(folder):
         index, old = saved
@@ -100,10 +106,12 @@ def _paths(documents: Documents) -> list[Path]:
     return []
 
 
-def _read(paths: list[Path], fields: Mapping[str, str]) -> Iterator[Record]:
+def _read(paths: list[Path], settings: Indexing) -> Iterator[Record]:
     for path in paths:
-        holds_records = suffix_of(path) in _RECORD_SUFFIXES and not path.is_dir()
-        yield from read_records([path], fields) if holds_records else read_documents([path])
+        if suffix_of(path) in _RECORD_SUFFIXES and not path.is_dir():
+            yield from read_records([path], settings.fields)
+        else:
+            yield from read_documents([path], settings.encoding)
 
 
 def _build(records: Iterable[Record], settings: Indexing) -> tuple[Index, int]:

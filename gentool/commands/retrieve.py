@@ -34,6 +34,7 @@ def retrieve(
     rerank: bool = True,
     passage_size: int = 2000,
     document_fields: Mapping[str, str] | None = None,
+    encoding: str = "utf-8",
     on_error: OnError = STOP,
 ) -> Iterator[Record]:
     """Each record with its `passages`, best first. The documents are indexed in the call.
@@ -45,7 +46,7 @@ def retrieve(
     if documents is not None:
         # Less the journal of an --output, which counts questions only.
         policy = OnError(on_error.keep, on_error.max_errors)
-        settings = Indexing(method or "bm25", passage_size, document_fields or {}, policy)
+        settings = Indexing(method or "bm25", passage_size, document_fields or {}, encoding, policy)
         collection = index_of(documents, folder, settings)
     elif folder:
         collection = saved_index(folder, method)

@@ -5,13 +5,13 @@
 # Its test sets are secret, so the dev sets are scored; no setting was chosen on them.
 #
 #   (none)        a reader trained from scratch, on dev 1.1
-#   encoder       a reader trained from ENCODER
-#   translation   the same questions and contexts, as the source of `train seq2seq`
 #   retrieval     how often each method finds a question's paragraph among the 2,067
 #
-# These read SAMPLE evenly spaced questions with the default reader; SAMPLE=20000 takes them all:
+# These read SAMPLE evenly spaced questions; SAMPLE=20000 takes them all:
 #
-#   default-1.1, default-2.0            with the given context
+#   encoder                             a reader trained from ENCODER
+#   translation                         question and context as the source of `train seq2seq`
+#   default-1.1, default-2.0            the default reader, with the given context
 #   transformers-1.1, transformers-2.0  the same model in plain transformers, in fp32
 #   open                                with retrieved passages in place of the context
 
@@ -41,13 +41,13 @@ $(VARIANTS): %: out/%/scores.json
 out/%/scores.json: out/%/test.jsonl
 	$(GENTOOL) score squad $< | tee $@
 
-out/encoder/test.jsonl: out/data/dev-v1.1.jsonl out/encoder/model
+out/encoder/test.jsonl: out/data/dev-v1.1.$(SAMPLE).jsonl out/encoder/model
 	$(READ) --model $(@D)/model --always-answer $< > $@
 
 out/encoder/model: out/data/train-v1.1.jsonl
 	$(TRAIN) reader $< --out $@ --steps 1300 --encoder $(ENCODER)
 
-out/translation/test.jsonl: out/data/dev-v1.1.jsonl out/translation/model
+out/translation/test.jsonl: out/data/dev-v1.1.$(SAMPLE).jsonl out/translation/model
 	$(LAUNCH) $(GENTOOL) translate --model $(@D)/model $< > $@
 
 out/translation/model: out/data/train-v1.1.jsonl

@@ -45,6 +45,14 @@ def test_an_index_is_reused_until_something_changes(folder):
     assert ask("signing", folder, index=index, method="bow") == []
 
 
+def test_the_encoding_is_one_of_an_index_s_settings(folder, tmp_path):
+    (folder / "c.txt").write_bytes("Zoé rowed.".encode("latin-1"))
+    with pytest.raises(GentoolError, match="--encoding"):
+        ask("rowed", folder)
+    assert ask("rowed", folder, index=tmp_path, encoding="cp1251") == ["Zoй rowed."]
+    assert ask("rowed", folder, index=tmp_path, encoding="latin-1") == ["Zoé rowed."]
+
+
 def test_an_index_outlives_its_documents_and_spares_its_neighbours(folder, tmp_path):
     (tmp_path / "notes").write_text("mine")
     ask("?", folder, index=tmp_path)
@@ -68,7 +76,7 @@ def write_format_1(folder, version="1"):
     for name, values in strings.items():
         arrays[f"{name}.content"] = np.frombuffer("".join(values).encode(), np.uint8)
         arrays[f"{name}.bounds"] = np.cumsum([0, *map(len, values)])
-    origin = {"paths": [], "stamp": None, "options": [[], 2000, {}], "left_out": 0}
+    origin = {"paths": [], "stamp": None, "options": [[], 2000, {}, "utf-8"], "left_out": 0}
     settings = json.dumps({"method": "bm25", "language": "en", "origin": origin})
     safetensors.numpy.save_file(
         arrays, folder / FILE, {"format_version": version, "settings": settings}
