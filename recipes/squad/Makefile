@@ -19,6 +19,7 @@ include ../common.mk
 
 SAMPLE ?= 1000
 ENCODER ?= sentence-transformers/all-MiniLM-L6-v2
+SETS := train-v1.1 dev-v1.1 dev-v2.0
 VARIANTS := encoder translation open default-1.1 default-2.0 transformers-1.1 transformers-2.0
 
 TRAIN := $(LAUNCH) $(GENTOOL) train
@@ -75,9 +76,9 @@ out/data/paragraphs.jsonl:
 	mkdir -p $(@D)
 	$(GENTOOL) preprocess --from squad --paragraphs $(call data,squad/dev-v1.1.json) > $@
 
-out/data/%.$(SAMPLE).jsonl: out/data/%.jsonl
+$(SETS:%=out/data/%.$(SAMPLE).jsonl): out/data/%.$(SAMPLE).jsonl: out/data/%.jsonl
 	awk -v n=$$(wc -l < $<) 'int(NR * $(SAMPLE) / n) > int((NR - 1) * $(SAMPLE) / n)' $< > $@
 
-out/data/%.jsonl:
+$(SETS:%=out/data/%.jsonl): out/data/%.jsonl:
 	mkdir -p $(@D)
 	$(GENTOOL) preprocess --from squad $(call data,squad/$*.json) > $@
