@@ -2,7 +2,7 @@
 
 import torch
 from torch import Tensor
-from torch.nn.functional import embedding, linear, threshold_
+from torch.nn.functional import embedding, linear
 
 
 def short_softmax(scores: Tensor) -> Tensor:
@@ -11,7 +11,7 @@ def short_softmax(scores: Tensor) -> Tensor:
         return scores.softmax(-1)
     # The clamp spares `exp` its slow path, and the mask then makes padding weigh exactly nothing.
     shifted = scores.float() - scores.amax(-1, keepdim=True)
-    weights = threshold_(shifted.clamp_(min=-60).exp_(), 1e-25, 0)
+    weights = torch.threshold_(shifted.clamp_(min=-60).exp_(), 1e-25, 0)
     return weights.div_(weights.sum(-1, keepdim=True)).to(scores.dtype)
 
 

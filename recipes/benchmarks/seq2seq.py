@@ -16,6 +16,7 @@ from sacrebleu import corpus_bleu
 
 from gentool.commands.preprocess import preprocess
 from gentool.commands.translate import translate
+from gentool.nn.hardware import configure
 from gentool.seq2seq.model import Seq2Seq
 from gentool.storage import open_model
 
@@ -90,7 +91,7 @@ def training():
         files = [next(DATA.glob(f"multi30k/{name}.{side}*")) for side in ("de", "en")]
         save(folder / f"{split}.jsonl", preprocess("parallel", files))
     valid = load(folder / "valid.jsonl")
-    for epochs in (1.5, 2, 3, 4):
+    for epochs in (1, 1.5, 2, 3):
         seconds, _, rate = train(folder, "--epochs", str(epochs))
         if (score := bleu(decode(folder / "model", valid)[1], valid)) >= GOAL:
             break
@@ -161,6 +162,7 @@ def copying():
 
 
 if __name__ == "__main__":
+    configure()
     PEER, DATA, MODEL, OUT = (Path(argument).absolute() for argument in sys.argv[1:5])
     for part in sys.argv[5:] or ("training", "decoding", "interfaces", "memory", "copying"):
         globals()[part]()
