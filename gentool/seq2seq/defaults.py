@@ -34,7 +34,7 @@ def choose_architecture(settings: Settings, tokens: int) -> Architecture:
 
 def choose_batch_tokens(tokens: int) -> int:
     """Source and target tokens together, padding included."""
-    return min(max(256 * round(math.sqrt(tokens) / 60), 512), 16384)
+    return min(max(256 * round(math.sqrt(tokens) / 60), 512), 6144)
 
 
 def choose_steps(tokens: int, epoch: int) -> int:
