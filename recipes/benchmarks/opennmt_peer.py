@@ -9,6 +9,7 @@ import re
 import subprocess
 import sys
 import time
+from functools import partial
 from pathlib import Path
 from statistics import mean
 
@@ -78,6 +79,15 @@ def train(seconds, copy=False):
     return {"tokens_per_second": rate, "steps": steps, "seconds": round(taken)}
 
 
+def mend_copier():
+    """OpenNMT-py 3.5.1 looks for a copy generator's weights elsewhere than it saves them."""
+    import torch
+
+    checkpoint = torch.load("trained.pt")
+    checkpoint["model"] |= {f"generator.{k}": v for k, v in checkpoint["generator"].items()}
+    torch.save(checkpoint | {"generator": {}}, "trained.pt")
+
+
 def transplant(weights):
     """Write gentool's weights into the checkpoint, as same.pt: every tool then runs one model."""
     import torch
@@ -131,13 +141,17 @@ def transplant(weights):
 def opennmt(model, split, batch, options=""):
     """Seconds to translate, less loading, and the outputs."""
     from onmt.bin.translate import _get_parser
-    from onmt.inference_engine import InferenceEnginePY
+    from onmt import inference_engine
     from onmt.utils.parse import ArgumentParser
 
     given = f"-model {model} -src {split}.source -beam_size 5 -batch_size {batch}"
     parsed = _get_parser().parse_args(f"{given} -batch_type sents -max_length 80 {options}".split())
     ArgumentParser._get_all_transform_translate(parsed)
-    engine = InferenceEnginePY(parsed)
+    engine = inference_engine.InferenceEnginePY(parsed)
+    # The engine forgets to tell its reader that a model copies.
+    inference_engine.build_dynamic_dataset_iter = partial(
+        inference_engine.build_dynamic_dataset_iter, copy=engine.translator.copy_attn
+    )
     start = time.perf_counter()
     *_, outputs = engine.infer_file()
     return time.perf_counter() - start, [best for best, *_ in outputs]

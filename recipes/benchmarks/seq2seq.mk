@@ -1,4 +1,4 @@
-# `train seq2seq` and `translate` beside OpenNMT-py and CTranslate2. About half an hour on two cores.
+# `train seq2seq` and `translate` beside OpenNMT-py and CTranslate2. About 15 minutes, beside the recipe.
 # GENTOOL_DATA must hold the data of ../multi30k and ../compression.
 
 OPENNMT ?= out/opennmt-venv

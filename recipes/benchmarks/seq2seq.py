@@ -152,7 +152,11 @@ def copying():
     tokenise(folder)
     theirs = peer(folder, "train", seconds=30, copy=True)["tokens_per_second"]
     report("copying, target tokens a second", gentool=ours, opennmt=theirs)
+    _decode_copiers(folder)
 
+
+def _decode_copiers(folder):
+    peer(folder, "mend_copier")
     test = load(folder / "test.jsonl")
     ours, _ = decode(folder / "model", test, min_length=12, max_length=12, margin=float("inf"))
     held = {"model": "trained.pt", "split": "test", "options": "-min_length 12 -max_length 13"}
