@@ -5,6 +5,8 @@
 # cnn_stories.tgz and dailymail_stories.tgz (cs.nyu.edu/~kcho/DMQA), and URLS to the url_lists/
 # folder of github.com/abisee/cnn-dailymail.
 #
+# The models are small and read 200 tokens. Set SIZE to train larger ones.
+#
 #   (none)    copying and coverage, with repeated trigrams blocked
 #   coverage  that model without the blocking
 #   copy      copying alone, without the blocking
@@ -14,22 +16,26 @@
 
 METRICS := rouge
 VARIANTS := coverage copy plain bart
-TRAIN := --steps 2000 --copy --coverage
-TRAIN.copy := --steps 2000 --copy
-TRAIN.plain := --steps 2000 --no-copy
-UNBLOCKED := --truncate --block-ngrams 0
-DECODE := --truncate --block-ngrams 3
+SIZE ?= --steps 800 --batch-tokens 4096 --arch attention --width 128 --vocabulary 4000 --max-source 200
+TRAIN := $(SIZE) --copy --coverage
+TRAIN.copy := $(SIZE) --copy
+TRAIN.plain := $(SIZE) --no-copy
+UNBLOCKED := --truncate --min-length 65
+DECODE := $(UNBLOCKED) --block-ngrams 3
 DECODE.copy := $(UNBLOCKED)
 DECODE.plain := $(UNBLOCKED)
 EVERY ?= 90
 
 include ../seq2seq.mk
 
+out/data/valid.jsonl: out/data/val.jsonl
+	awk 'NR % 10 == 0' $< > $@
+
 out/data/%.jsonl: | out/data
 ifdef STORIES
-	$(PREPROCESS) cnndm $(STORIES) --urls $(URLS)/all_$(*:valid=val).txt > $@
+	$(PREPROCESS) cnndm $(STORIES) --urls $(URLS)/all_$*.txt > $@
 else
-	$(PREPROCESS) cnndm $(call data,cnndm/$(*:valid=val).jsonl) > $@
+	$(PREPROCESS) cnndm $(call data,cnndm/$*.jsonl) > $@
 endif
 
 out/coverage/test.jsonl: out/data/test.jsonl out/model

@@ -11,19 +11,23 @@
 
 METRICS := rouge
 VARIANTS := window prefix
-TRAIN := --steps 2000
-TRAIN.window := --steps 2000 --arch window --no-copy
+SIZE ?= --batch-tokens 4096 --width 128 --vocabulary 4000
+TRAIN := $(SIZE) --steps 1300 --layers 2
+TRAIN.window := $(SIZE) --steps 600 --arch window --no-copy
 
 include ../seq2seq.mk
 
+out/data/valid.jsonl: out/data/val.jsonl
+	awk 'NR % 40 == 0' $< > $@
+
 ifdef PUBLISHED
 PARTS.train := $(foreach n,01 02 03 04 05 06 07 08 09,sent-comp.train$n.json.gz)
-PARTS.valid := sent-comp.train10.json.gz
+PARTS.val := sent-comp.train10.json.gz
 PARTS.test := comp-data.eval.json.gz
 
 out/data/%.jsonl: published.py | out/data
 	$(PYTHON) $< $(addprefix $(PUBLISHED)/,$(PARTS.$*)) > $@
 else
 out/data/%.jsonl: | out/data
-	$(PREPROCESS) tsv $(call data,compression/$(*:valid=val).tsv) > $@
+	$(PREPROCESS) tsv $(call data,compression/$*.tsv) > $@
 endif

@@ -5,13 +5,15 @@
 #
 #   (none)   the Transformer, with copying
 #   lstm     the LSTM with attention and copying
-#   experts  three experts, each scored in out/experts/K/
+#   experts  that LSTM with three experts, each scored in out/experts/K/
 
 METRICS := bleu nist coco-rouge cider --lowercase
 VARIANTS := lstm
-TRAIN := --steps 1200
-TRAIN.lstm := --steps 1200 --arch attention
-TRAIN.experts := --steps 1200 --experts 3
+SIZE ?= --steps 800 --batch-tokens 4096 --width 128 --vocabulary 1000
+TRAIN := $(SIZE) --layers 2
+TRAIN.lstm := $(SIZE) --arch attention
+TRAIN.experts := $(TRAIN.lstm) --experts 3
+DECODE := --length-penalty 0.5
 
 include ../seq2seq.mk
 

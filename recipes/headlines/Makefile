@@ -11,8 +11,9 @@
 STORIES ?= $(call data,reuters/sgm.tar.bz2)
 METRICS := rouge
 VARIANTS := window prefix
-TRAIN := --steps 1000
-TRAIN.window := --steps 1000 --arch window --no-copy
+SIZE ?= --steps 600 --batch-tokens 4096 --width 128
+TRAIN := $(SIZE) --layers 2
+TRAIN.window := $(SIZE) --arch window --no-copy
 
 include ../seq2seq.mk
 
