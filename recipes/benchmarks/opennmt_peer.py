@@ -140,8 +140,8 @@ def transplant(weights):
 
 def opennmt(model, split, batch, options=""):
     """Seconds to translate, less loading, and the outputs."""
-    from onmt.bin.translate import _get_parser
     from onmt import inference_engine
+    from onmt.bin.translate import _get_parser
     from onmt.utils.parse import ArgumentParser
 
     given = f"-model {model} -src {split}.source -beam_size 5 -batch_size {batch}"
