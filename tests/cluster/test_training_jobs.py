@@ -44,7 +44,8 @@ def test_a_signal_while_reading_leaves_nothing(start, tmp_path):
     os.mkfifo(tmp_path / "pipe")
     child = start("train facts pipe --out m").wait_until((tmp_path / "m.partial").exists)
     with (tmp_path / "pipe").open("w"):
-        child.send(signal.SIGUSR1).ends_with(138)
+        child.send(signal.SIGUSR1)
+    child.ends_with(138)  # Python acts on a signal that just precedes a read once the read ends
     assert not (tmp_path / "m.partial").exists()
 
 
