@@ -19,6 +19,8 @@ def default_device() -> torch.device:
             f"{counted(visible, 'GPU')}; check CUDA_VISIBLE_DEVICES, or give --device cpu"
         )
     torch.cuda.set_device(index)
+    # cuDNN plans attention anew for each shape, and nearly every batch of text has its own.
+    torch.backends.cuda.enable_cudnn_sdp(False)
     if chosen.precision == "fp32":
         torch.backends.cudnn.allow_tf32 = False
     return torch.device("cuda", index)

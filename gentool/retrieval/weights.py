@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
-import bm25s
 import numpy as np
+
+from gentool.text.bm25 import BM25
 
 Method = Literal["bm25", "tfidf", "bow"]
 
@@ -38,7 +39,7 @@ class Tokens:
 
 def weigh(tokens: Tokens, vocabulary_size: int, method: Method) -> Postings:
     if method == "bm25":
-        matrix = bm25s.BM25(k1=K1, b=B, csc_backend="numpy").build_index_from_ids(
+        matrix = BM25(k1=K1, b=B, csc_backend="numpy").build_index_from_ids(
             list(range(vocabulary_size)), tokens, show_progress=False
         )
         return Postings(matrix["data"], matrix["indices"], matrix["indptr"])

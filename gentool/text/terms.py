@@ -7,7 +7,8 @@ from itertools import chain
 
 import regex
 import Stemmer
-from bm25s import stopwords
+
+from gentool.text.bm25 import stopwords
 
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 _WORD = regex.compile(rf"[{_UNSPACED}]\p{{M}}*|[[\p{{L}}\p{{N}}\p{{M}}]--[{_UNSPACED}]]+", regex.V1)
