@@ -23,8 +23,10 @@ _HIDDEN = re.compile(
     # sentencex fails on a lone surrogate, and on a space outside ASCII before a full stop.
     "\ud800-\udfff\x85\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]"
 )
-# Stops that sentencex takes for abbreviations: one set off by spaces, and "me." for Maine.
-_SURE_STOP = re.compile(r"\.(?:(?<= \.)(?= [^.])|(?<=\sme\.)(?=\W{1,4}[A-Z]))")
+# Stops that sentencex takes for abbreviations: one set off by spaces, and one after a plain word.
+_PLAIN_WORDS = ("me", "no", "May", "may", "art", "fed", "ill", "ore", "miss")
+_AFTER_PLAIN = "|".join(rf"(?<=\s{word}\.)" for word in _PLAIN_WORDS)
+_SURE_STOP = re.compile(rf"\.(?:(?<= \.)(?= [^.])|(?:{_AFTER_PLAIN})(?=\W{{1,4}}[A-Z]))")
 _TOUCHING_CLOSERS = re.compile(r"[\"'”’“‘»«›‹)]+(?!\w)|[”’」』)]+")
 _SPACED_CLOSER = re.compile(r" (''|[”’»\"')])(?!\S)")
 _UNFINISHED = re.compile(r"(\s[a-z]{1,4}|[,.;–—-])\s*$")  # or ended, which sentencex will see

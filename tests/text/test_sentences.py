@@ -8,6 +8,7 @@ from gentool.text.terms import count_words, terms, words
 
 # A bar marks each boundary.
 CASES = {
+    "plain words": "It opened in May.| Ann was ill.| Bo said no.| See no. 5 of them.",
     "abbreviations": "Dr. Smith met J. K. Rowling on Jan. 5. |They left the U.S. |It rained.",
     "decimals": "It cost $3.50, or 2.7 per cent more. |Version 1.2.3 is out.",
     "quotations": 'He said "Go home. |Now." |Then he went. |"Why?" she asked. |It isn\'t. |Yes.',
