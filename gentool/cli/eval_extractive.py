@@ -7,6 +7,7 @@ import typer
 
 from gentool.cli.groups import Stream, on_device
 from gentool.cli.options import PerRecord, parse_pairs
+from gentool.records import did_you_mean
 
 
 @on_device
@@ -56,7 +57,8 @@ def _floor(pair: tuple[str, str]) -> tuple[str, float]:
 
     name, number = pair
     if name not in SCORES:
-        problem = f"{name!r} is not a score; choose among {', '.join(SCORES)}"
+        hint = did_you_mean(name, SCORES)
+        problem = f"{name!r} is not a score{hint}; choose among {', '.join(SCORES)}"
         raise typer.BadParameter(problem, param_hint="--fail-under")
     try:
         floor = float(number)

@@ -4,7 +4,6 @@ import typer
 
 from gentool.cli.groups import Stream, on_device
 from gentool.cli.options import TemplateModel
-from gentool.records import read_records
 from gentool.records.files import STDIN
 
 
@@ -62,12 +61,13 @@ def generate(
     format = format or ("jsonl" if n_best > 1 else "text")
 
     from gentool.commands.generate import generate
+    from gentool.templates.catalogue import read_templates
 
     results = generate(
         stream.read(),
         model=model,
         template=template,
-        templates=None if templates is None else read_records([templates]),
+        templates=None if templates is None else read_templates(templates),
         like=like,
         follow=follow,
         complete=complete,

@@ -11,9 +11,18 @@ import typer
 
 from gentool.cli.batch_job import BatchJob, open_batch_job, parse_shard
 from gentool.cli.expansion import Command, Group, expand_groups
-from gentool.cli.options import Fields, Files, MaxErrors, OnErrorOption, error_policy, parse_pairs
+from gentool.cli.options import (
+    Encoding,
+    Fields,
+    Files,
+    MaxErrors,
+    OnErrorOption,
+    error_policy,
+    parse_pairs,
+)
 from gentool.nn.hardware import Precision, configure
 from gentool.records import Format, OnError, Record, read_records, write_records
+from gentool.records.charsets import Charset
 from gentool.records.reading import Reader
 from gentool.records.signals import exit_on_signals
 from gentool.training.budget import Budget
@@ -23,6 +32,7 @@ from gentool.training.budget import Budget
 class Input(Group):
     files: Files = None
     aliases: Fields = None
+    encoding: Encoding = "utf-8"
     at_error: OnErrorOption = "stop"
     max_errors: MaxErrors = None
 
@@ -34,7 +44,11 @@ class Input(Group):
         return self.reader(self.files)
 
     def reader(self, files: list[str] | None) -> Reader:
-        return read_records(files, parse_pairs(self.aliases, "--field"))
+        return read_records(files, parse_pairs(self.aliases, "--field"), encoding=self.charset)
+
+    @property
+    def charset(self) -> Charset:
+        return Charset(self.encoding)
 
 
 @dataclass(kw_only=True)
@@ -44,7 +58,7 @@ class TextInput(Input):
     ] = "jsonl"
 
     def reader(self, files: list[str] | None) -> Reader:
-        return read_records(files, parse_pairs(self.aliases, "--field"), self.input_format)
+        return replace(super().reader(files), format=self.input_format)
 
 
 @dataclass(kw_only=True)

@@ -18,6 +18,7 @@ from gentool.cli import train
 from gentool.cli.expansion import expand_groups
 from gentool.cli.registry import COMMANDS, KINDS
 from gentool.records import GentoolError
+from gentool.records.errors import is_out_of_memory
 from gentool.records.messages import logger
 
 
@@ -48,7 +49,6 @@ def build_app(arguments: Sequence[str]) -> typer.Typer:
         cls=_QuietOnClosedPipe,
         callback=gentool,
         no_args_is_help=True,
-        add_completion=False,
         rich_markup_mode=None,
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     )
@@ -119,6 +119,8 @@ class _Stderr(logging.Handler):
 def _describe(error: Exception) -> str:
     if isinstance(error, GentoolError):
         return str(error)
+    if is_out_of_memory(error):
+        return "out of memory; give the job more, or less input at a time"
     if isinstance(error, OSError) and error.strerror:
         return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
     return f"unexpected {type(error).__name__}: {error}; set GENTOOL_DEBUG=1 for the traceback"

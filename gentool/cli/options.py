@@ -1,22 +1,25 @@
 """The options that commands share, so that each has one name and one meaning."""
 
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
 
-from gentool.records import Format, OnError, Record, read_records
+from gentool.records import Format, OnError
 
 Files = Annotated[
     list[str] | None,
-    typer.Argument(metavar="FILE", help="JSON Lines files, or - for stdin (the default)."),
+    typer.Argument(metavar="FILE", help="Files of records, or - for stdin (the default)."),
 ]
 Fields = Annotated[
     list[str] | None,
     typer.Option(
         "--field", metavar="KEY=YOURS", help="Read your key as gentool's, as in target=description."
     ),
+]
+Encoding = Annotated[
+    str,
+    typer.Option("--encoding", metavar="NAME", help="That of the files read, such as cp1252."),
 ]
 OnErrorOption = Annotated[
     Literal["stop", "keep"],
@@ -59,10 +62,6 @@ TemplateModel = Annotated[
         help="A folder made by `train hsmm`. By default, the bundled restaurant model.",
     ),
 ]
-
-
-def read_input(files: list[str] | None, fields: list[str] | None) -> Iterator[Record]:
-    return read_records(files, parse_pairs(fields, "--field"))
 
 
 def error_policy(on_error: str, max_errors: int | None) -> OnError:

@@ -4,12 +4,13 @@ from typing import Annotated, Any
 
 import typer
 
-from gentool.cli.options import MaxErrors, OnErrorOption, error_policy, parse_pairs
+from gentool.cli.options import Encoding, MaxErrors, OnErrorOption, error_policy, parse_pairs
 from gentool.commands import preprocess as command
 from gentool.corpora.options import Columns, Split
 from gentool.records import write_records
 
 Corpus = StrEnum("Corpus", list(command.FORMATS))  # type: ignore[misc]
+_COLUMN_FLAGS = "--target, --id, --ignore, --list or --verbatim"
 
 
 def _only_for(option: str, help: str, *names: str, metavar: str | None = None) -> Any:
@@ -34,7 +35,7 @@ def preprocess(
             help="A system's outputs to join: a line for each record, or a JSON object by id.",
         ),
     ] = None,
-    encoding: Annotated[str, typer.Option(metavar="NAME", help="The files' encoding.")] = "utf-8",
+    encoding: Encoding = "utf-8",
     target: Annotated[
         list[str] | None, _only_for("columns", "a column of reference texts.", metavar="COLUMN")
     ] = None,
@@ -47,6 +48,10 @@ def preprocess(
     lists: Annotated[
         list[str] | None,
         _only_for("columns", "a column that holds lists.", "--list", metavar="COLUMN=SEPARATOR"),
+    ] = None,
+    verbatim: Annotated[
+        list[str] | None,
+        _only_for("columns", "a column where TRUE and 3.0 stay as typed.", metavar="COLUMN"),
     ] = None,
     delimiter: Annotated[
         str | None,
@@ -83,7 +88,7 @@ def preprocess(
     """
     if delimiter is not None and len(delimiter) != 1:
         raise typer.BadParameter("give one character; a tab is $'\\t'", param_hint="--delimiter")
-    columns = Columns(target or (), id, ignore or (), parse_pairs(lists, "--list"))
+    columns = Columns(target or (), id, ignore or (), parse_pairs(lists, "--list"), verbatim or ())
     options: dict[str, Any] = {
         "columns": None if columns == Columns() else columns,
         "delimiter": delimiter,
@@ -97,7 +102,7 @@ def preprocess(
     }
     for option, value in options.items():
         if value is not None and corpus not in (formats := command.formats_taking(option)):
-            flag = "--target, --id, --ignore or --list" if option == "columns" else f"--{option}"
+            flag = _COLUMN_FLAGS if option == "columns" else f"--{option}"
             raise typer.BadParameter(f"it needs --from {' or '.join(formats)}", param_hint=flag)
     policy = error_policy(on_error, max_errors)
     write_records(

@@ -1,3 +1,4 @@
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -5,6 +6,7 @@ import typer
 
 from gentool.cli.groups import TextStream
 from gentool.cli.options import parse_pairs
+from gentool.records.charsets import Charset
 from gentool.records.files import STDIN
 from gentool.records.record import located
 
@@ -12,8 +14,21 @@ from gentool.records.record import located
 _DOCUMENT_KEYS = {"text": "text", "source": "id"}
 
 
+@dataclass(kw_only=True)
+class Questions(TextStream):
+    """Here `--encoding` is the documents', which seldom come from where the questions do."""
+
+    encoding: Annotated[
+        str, typer.Option("--input-encoding", metavar="NAME", help="That of the questions.")
+    ] = "utf-8"
+
+    @property
+    def charset(self) -> Charset:
+        return Charset(self.encoding, "--input-encoding")
+
+
 def retrieve(
-    stream: TextStream,
+    stream: Questions,
     documents: Annotated[
         list[str] | None,
         typer.Option(
@@ -42,8 +57,8 @@ def retrieve(
     passage_size: Annotated[
         int, typer.Option(metavar="N", min=50, help="Split documents of over N characters.")
     ] = 2000,
-    encoding: Annotated[
-        str, typer.Option(metavar="NAME", help="The encoding of text and Markdown documents.")
+    document_encoding: Annotated[
+        str, typer.Option("--encoding", metavar="NAME", help="That of the documents.")
     ] = "utf-8",
 ) -> None:
     """Find the passages that may answer each question.
@@ -77,7 +92,7 @@ def retrieve(
         rerank=rerank,
         passage_size=passage_size,
         document_fields=document_fields,
-        encoding=encoding,
+        encoding=document_encoding,
         on_error=stream.on_error,
     )
     stream.write(results)

@@ -7,7 +7,7 @@ import typer
 from gentool.cli.groups import Input
 from gentool.cli.options import PerRecord
 from gentool.commands import score as command
-from gentool.records import write_records
+from gentool.records import did_you_mean, write_records
 from gentool.records.files import STDIN
 
 
@@ -47,7 +47,8 @@ def score(
     choices = f"choose among {', '.join(command.METRICS)}"
     for name in files:
         if name != STDIN and not Path(name).exists():
-            raise typer.BadParameter(f"{name!r} is neither a file nor a metric; {choices}")
+            hint = did_you_mean(name, command.METRICS)
+            raise typer.BadParameter(f"{name!r} is neither a file nor a metric{hint}; {choices}")
     if not metrics:
         raise typer.BadParameter(f"no metric is named; {choices}")
 

@@ -19,7 +19,7 @@ from gentool.records import (
     notify,
     progress,
     read_records,
-    text_of,
+    verbatim,
 )
 from gentool.records.files import Source
 from gentool.retrieval.index import Index, build_index
@@ -109,7 +109,7 @@ def _paths(documents: Documents) -> list[Path]:
 def _read(paths: list[Path], settings: Indexing) -> Iterator[Record]:
     for path in paths:
         if suffix_of(path) in _RECORD_SUFFIXES and not path.is_dir():
-            yield from read_records([path], settings.fields)
+            yield from read_records([path], settings.fields, encoding=settings.encoding)
         else:
             yield from read_documents([path], settings.encoding)
 
@@ -121,7 +121,7 @@ def _build(records: Iterable[Record], settings: Indexing) -> tuple[Index, int]:
     def passages(record: Record) -> list[Passage]:
         advance()
         source = record.get("id", getattr(record, "location", None))
-        return split_document(text_of(record, "text"), source, settings.passage_size)
+        return split_document(verbatim(record, "text"), source, settings.passage_size)
 
     def leave_out(record: Record) -> list[Passage]:
         failed.append(record)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 
 from gentool.facts.literal import LiteralChecker
-from gentool.facts.report import Case, Checker, Report, claims, some
+from gentool.facts.report import Case, Checker, Report, claims
 from gentool.metrics.extractive import Totals
 from gentool.records import (
     STOP,
@@ -19,8 +19,9 @@ from gentool.records import (
     map_batches,
     notify,
     parse_table,
+    some,
     targets_of,
-    text_of,
+    verbatim,
     with_table,
 )
 from gentool.records.files import Source
@@ -98,7 +99,7 @@ class Evaluation:
             notify(f"{counted(len(self._unchecked), 'field')} not checked: {some(self._unchecked)}")
 
     def _case(self, record: Record) -> Case:
-        table, output = parse_table(with_table(record)["table"]), text_of(record, "output")
+        table, output = parse_table(with_table(record)["table"]), verbatim(record, "output")
         references = [] if record.get("target") is None else targets_of(record)
         if max(map(len, (output, *references))) > MAX_CHARACTERS:
             raise RecordError(f"a text has over {MAX_CHARACTERS:,} characters; split it")

@@ -54,7 +54,11 @@ def generate(
             f"{counted(counts['omitted'], 'text')} left fields unsaid; "
             f"--format jsonl lists them under 'omitted'{advice}"
         )
-    if generator.cache_info().currsize and (words := sorted(generator().unused_words)):
+    if not generator.cache_info().currsize:
+        return
+    if fields := generator().unknown_fields:
+        notify(f"the model never learned {generator().model.vocabulary.unknown(fields)}")
+    if words := sorted(generator().unused_words):
         notify(
             f"the model may not say some words of the templates ({' '.join(words[:12])}), "
             "so it left them out; put [brackets] around a phrase to keep it"

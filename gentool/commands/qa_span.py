@@ -10,7 +10,18 @@ from gentool.qa.answering import Answerer, Question
 from gentool.qa.readers import open_reader
 from gentool.qa.spans import Answer
 from gentool.qa.windows import check_sizes
-from gentool.records import STOP, OnError, Record, RecordError, attempt, map_batches, text_of
+from gentool.records import (
+    STOP,
+    OnError,
+    Record,
+    RecordError,
+    attempt,
+    did_you_mean,
+    map_batches,
+    text_of,
+    verbatim,
+)
+from gentool.text.accents import Composed
 
 BATCH = {"cpu": 32, "cuda": 512}
 
@@ -51,15 +62,17 @@ def _question(record: Record) -> Question:
     if passages is None:
         if record.get("context") is None:
             raise RecordError(
-                "the record has no 'context' or 'passages'; add one, or pipe it through `retrieve`"
+                f"the record has no 'context'{did_you_mean('context', record)} or 'passages'; "
+                "add one, or pipe it through `retrieve`"
             )
-        passages = [text_of(record, "context")]
+        passages = [verbatim(record, "context")]
     if not isinstance(passages, list):
         raise RecordError("'passages' is not a list; give one, as `retrieve` does")
     passages = list(map(_as_object, passages))
     texts = [passage["text"] for passage in passages]
     check_sizes(question, texts)
-    return Question(question, texts, _relevance([passage.get("score") for passage in passages]))
+    relevance = _relevance([passage.get("score") for passage in passages])
+    return Question(question, list(map(Composed, texts)), relevance)
 
 
 def _as_object(passage: Any) -> Record:

@@ -70,7 +70,7 @@ def summarize_extract(
             start, end = document.spans[index]
             which = {"document": document.parts[index]} if isinstance(record["text"], list) else {}
             found.append(which | {"start": start, "end": end, "score": round(scores[index], 4)})
-        output = "\n".join(document.sentences[index] for index in chosen)
+        output = "\n".join(map(document.verbatim, chosen))
         return record | {"output": output, "sentences": found}
 
     yield from map_each(records, summarize, on_error=on_error)

@@ -8,8 +8,7 @@ from typing import Unpack
 from gentool.commands.pairs import Pair, gather, pairs_of
 from gentool.commands.training import Job, Options, run_training
 from gentool.facts.readers import train_reader
-from gentool.facts.report import some
-from gentool.records import Record, counted, field_key
+from gentool.records import Record, counted, field_key, some
 
 
 def train_facts(

@@ -10,10 +10,9 @@ from gentool.commands.pairs import Pair, gather, pairs_of
 from gentool.commands.training import Job, Options, run_training
 from gentool.facts.cells.reader import CellReader
 from gentool.facts.cells.training import train_cell_reader
-from gentool.facts.report import some
 from gentool.planner import training
 from gentool.planner.sheet import require_entities
-from gentool.records import GentoolError, Record, counted, field_key
+from gentool.records import GentoolError, Record, counted, field_key, some
 from gentool.storage import open_model
 
 

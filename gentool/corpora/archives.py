@@ -5,22 +5,17 @@ from collections.abc import Iterator
 from pathlib import Path, PurePath
 
 from gentool.records import GentoolError
-from gentool.records.files import DECOMPRESSORS, Source, name_of, open_bytes
+from gentool.records.files import DECOMPRESSORS, Source, name_of, open_bytes, read_bytes, read_whole
 
 
 def is_archive(source: Source) -> bool:
-    return bool({".tar", ".tgz"} & set(Path(source).suffixes[-2:]))
+    return bool({".tar", ".tgz"} & set(PurePath(str(source).lower()).suffixes[-2:]))
 
 
 def suffix_of(source: Source) -> str:
     """In lower case, and seen through compression: ".csv" for `a.CSV.gz`."""
     path = PurePath(str(source).lower())
     return (path.with_suffix("") if path.suffix in DECOMPRESSORS else path).suffix
-
-
-def read_bytes(source: Source) -> bytes:
-    with open_bytes(source) as stream:
-        return stream.read()
 
 
 def read_members(source: Source, suffixes: tuple[str, ...]) -> Iterator[tuple[str, bytes]]:
@@ -39,7 +34,8 @@ def read_members(source: Source, suffixes: tuple[str, ...]) -> Iterator[tuple[st
                 for member in archive:
                     wanted = member.isfile() and _is_wanted(PurePath(member.name), suffixes)
                     if wanted and (content := archive.extractfile(member)):
-                        yield f"{path}/{member.name}", content.read()
+                        name = f"{path}/{member.name}"
+                        yield name, read_whole(content, name)
         except tarfile.TarError as error:
             raise GentoolError(
                 f"{path}: not a whole tar archive ({error}); copy it again"

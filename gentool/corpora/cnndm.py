@@ -8,10 +8,18 @@ from typing import Any
 
 from gentool.corpora.archives import is_archive, read_members, suffix_of
 from gentool.corpora.delimited import open_sheet
-from gentool.corpora.lines import read_lines
-from gentool.records import GentoolError, Record, RecordError, counted, has_failed, read_records
+from gentool.corpora.lines import decode_text, read_lines
+from gentool.records import (
+    GentoolError,
+    Record,
+    RecordError,
+    counted,
+    field_key,
+    has_failed,
+    read_records,
+)
 from gentool.records.files import Source, name_of
-from gentool.records.record import located, unreadable
+from gentool.records.record import located, unreadable, unreadable_file
 
 _HIGHLIGHT = "@highlight"
 _SENTENCE_ENDS = tuple(".!?'`\"’”)")
@@ -30,17 +38,16 @@ def _read(source: Source, encoding: str) -> Iterator[Record]:
         return _read_stories(source, encoding)
     if suffix_of(source) == ".csv":
         return _read_sheet(source, encoding)
-    return _read_json_lines(source)
+    return _read_json_lines(source, encoding)
 
 
 def _read_stories(source: Source, encoding: str) -> Iterator[Record]:
     name = None
     for name, content in read_members(source, (".story",)):
         try:
-            article, *highlights = content.decode(encoding).split(_HIGHLIGHT)
-        except UnicodeDecodeError:
-            fault = RecordError(f"not {encoding} text; give the file's --encoding")
-            yield unreadable(name, name, fault)
+            article, *highlights = decode_text(content, encoding, name).split(_HIGHLIGHT)
+        except GentoolError as error:
+            yield unreadable_file(name, error)
             continue
         id = PurePath(name).name.partition(".")[0]
         yield located(_record(id, _as_prose(article), [*map(_as_prose, highlights)]), name)
@@ -55,18 +62,19 @@ def _as_prose(text: str) -> str:
 
 
 def _read_sheet(source: Source, encoding: str) -> Iterator[Record]:
-    sheet = open_sheet(source, encoding)
+    sheet = open_sheet(source, encoding, expected=["article", "highlights"])
     id, article, highlights = sheet.find("id"), sheet.column("article"), sheet.column("highlights")
     return sheet.records(
         lambda row: _record(None if id is None else row[id], row[article], row[highlights])
     )
 
 
-def _read_json_lines(source: Source) -> Iterator[Record]:
-    for story in read_records([source]):
+def _read_json_lines(source: Source, encoding: str) -> Iterator[Record]:
+    for story in read_records([source], encoding=encoding):
         location = getattr(story, "location", name_of(source))
         try:
-            fields = (story.get(key) for key in ("id", "article", "highlights"))
+            by_key = {field_key(key): value for key, value in story.items()}
+            fields = map(by_key.get, ("id", "article", "highlights"))
             yield story if has_failed(story) else located(_record(*fields), location)
         except RecordError as error:
             yield unreadable(story, location, error)

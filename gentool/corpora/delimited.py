@@ -1,19 +1,27 @@
 """Rows of a CSV or TSV file, under its header."""
 
 import csv
-from collections.abc import Callable, Iterator
-from contextlib import suppress
+from collections import Counter
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import chain
 
+from gentool.corpora.layout import DELIMITERS, find_layout
 from gentool.corpora.lines import read_lines
-from gentool.records import GentoolError, Record, RecordError, counted, field_key
+from gentool.records import (
+    GentoolError,
+    Record,
+    RecordError,
+    counted,
+    did_you_mean,
+    field_key,
+    notify,
+)
 from gentool.records.files import Source, name_of
-from gentool.records.reading import MAX_LINE_BYTES
+from gentool.records.limits import MAX_CELLS, MAX_RECORD_BYTES
 from gentool.records.record import located, unreadable
 
-_DELIMITERS = ",;\t|"
-_SNIFFED_LINES = 10
+_TOO_WIDE = f"over {MAX_CELLS:,} columns; keep those that texts state"
 
 
 @dataclass
@@ -34,25 +42,25 @@ class Sheet:
         if place is None:
             names = ", ".join(repr(column) for column in self.header if column)
             raise GentoolError(
-                f"{self.location}: no column {name!r} among {names:.300}; "
-                "check its name, and delete any title above the header"
+                f"{self.location}: no column {name!r}{did_you_mean(name, self.header)} among "
+                f"{names:.300}; check its name, and delete any title above the header"
             )
         return place
 
     def records(self, convert: Callable[[list[str]], Record]) -> Iterator[Record]:
         """`convert` of each row, which gets one value for each column of the header."""
-        unnamed = [place for place, name in enumerate(self.header) if not name]
+        has_unnamed = not all(self.header)
         for location, row in self.rows:
             if row == self.header:  # files joined by `cat`
                 continue
             try:
-                if unnamed or len(row) != len(self.header):
-                    row = self._fit(row, unnamed)
+                if has_unnamed or len(row) != len(self.header):
+                    row = self._fit(row)
                 yield located(convert(row), location)
             except RecordError as error:
                 yield unreadable(row, location, error)
 
-    def _fit(self, row: list[str], unnamed: list[int]) -> list[str]:
+    def _fit(self, row: list[str]) -> list[str]:
         width = len(self.header)
         if any(self.header[len(row) :]):
             raise RecordError(
@@ -60,7 +68,7 @@ class Sheet:
                 "give each column a value, even an empty one"
             )
         for place, value in enumerate(row):
-            if value and (place >= width or place in unnamed):
+            if value and (place >= width or not self.header[place]):
                 raise RecordError(
                     f"{value[:40]!r} is in column {place + 1}, which has no name in the header "
                     f"({self.location}); name it, quote values that hold the delimiter, "
@@ -69,47 +77,55 @@ class Sheet:
         return row[:width] + [""] * (width - len(row))
 
 
-def open_sheet(source: Source, encoding: str, delimiter: str | None = None) -> Sheet:
-    """Blank rows are skipped and values are stripped."""
-    rows = _rows(source, encoding, delimiter)
-    location, header = next(rows, (name_of(source), []))
+def open_sheet(
+    source: Source, encoding: str, delimiter: str | None = None, expected: Collection[str] = ()
+) -> Sheet:
+    """Blank rows are skipped and values are stripped. The header has the `expected` columns."""
+    name, lines = (
+        name_of(source),
+        _narrow(read_lines(source, encoding, newline=""), name_of(source)),
+    )
+    csv.field_size_limit(MAX_RECORD_BYTES)
+    layout = find_layout(lines, delimiter, expected)
+    if layout.title:
+        notify(f"{name}: {layout.title!r:.60} is taken for a title, and left out")
+    rows = _rows(chain(layout.opening, lines), layout.delimiter, name, layout.skipped)
+    location, header = next(rows, (name, []))
     if not header:
         raise GentoolError(f"{location}: the file is empty; give it a header and rows")
-    sheet = Sheet(location, header, rows)
-    for place, name in enumerate(header):
-        if name and sheet.find(name) != place:
-            raise GentoolError(
-                f"{location}: two columns are called {name!r}; "
-                "rename one, or add a header if the file has none"
-            )
-    return sheet
+    named = list(filter(None, header))
+    if len(named) > MAX_CELLS:
+        raise GentoolError(f"{location}: {_TOO_WIDE}")
+    counts = Counter(map(field_key, named))
+    if twice := next((column for column in named if counts[field_key(column)] > 1), None):
+        raise GentoolError(
+            f"{location}: two columns are called {twice!r}; "
+            "rename one, or add a header if the file has none"
+        )
+    return Sheet(location, header, rows)
 
 
-def _rows(source: Source, encoding: str, delimiter: str | None) -> Iterator[tuple[str, list[str]]]:
-    lines = read_lines(source, encoding, newline="")
-    if delimiter is None:
-        delimiter, lines = _sniff(lines)
-    csv.field_size_limit(MAX_LINE_BYTES)
+def _narrow(lines: Iterator[str], name: str) -> Iterator[str]:
+    """Refuses a line before its millions of values are made. A text has far fewer commas."""
+    for number, line in enumerate(lines, 1):
+        if len(line) > 100 * MAX_CELLS and max(map(line.count, DELIMITERS)) > 100 * MAX_CELLS:
+            raise GentoolError(f"{name}:{number}: {_TOO_WIDE}")
+        yield line
+
+
+def _rows(
+    lines: Iterator[str], delimiter: str, name: str, skipped: int
+) -> Iterator[tuple[str, list[str]]]:
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
-    name, first = name_of(source), 1
+    first = skipped + 1
     try:
         for row in reader:
-            values = [value.strip() for value in row]
+            values = list(map(str.strip, row))
             if any(values):
                 yield f"{name}:{first}", values
-            first = reader.line_num + 1
+            first = skipped + reader.line_num + 1
     except csv.Error as error:
         raise GentoolError(
             f"{name}:{first}: broken quoting ({error}); "
             'close each quoted value, and write a quote inside one as ""'
         ) from None
-
-
-def _sniff(lines: Iterator[str]) -> tuple[str, Iterator[str]]:
-    """The delimiter of the first line that has one, and the lines again from the start."""
-    seen = []
-    for line in islice(lines, _SNIFFED_LINES):
-        seen.append(line)
-        with suppress(csv.Error):
-            return csv.Sniffer().sniff(line[:2000], _DELIMITERS).delimiter, chain(seen, lines)
-    return ",", chain(seen, lines)

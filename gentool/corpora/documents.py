@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from gentool.corpora.archives import read_bytes, suffix_of
+from gentool.corpora.archives import suffix_of
 from gentool.corpora.lines import read_text
-from gentool.records import GentoolError, Record, RecordError, notify
-from gentool.records.files import Source, is_regular_file, name_of
-from gentool.records.record import located, unreadable
+from gentool.records import GentoolError, Record, notify
+from gentool.records.files import Source, is_regular_file, name_of, read_bytes
+from gentool.records.record import located, unreadable_file
 
 _MARKDOWN = (".md", ".markdown")
 _SUFFIXES = (".txt", ".text", ".rst", *_MARKDOWN, ".pdf")
@@ -60,9 +60,7 @@ def _document(source: Source, encoding: str) -> Record:
     try:
         return located({"id": name, "text": _text(source, encoding)}, name)
     except GentoolError as error:
-        # Faults in reading a file begin with its name, and perhaps a line.
-        place, _, problem = str(error).removeprefix(name).partition(": ")
-        record = unreadable(name, name + place, RecordError(problem))
+        record = unreadable_file(name, error)
         record["id"] = record.pop("input")
         return record
 

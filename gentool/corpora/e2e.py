@@ -50,7 +50,7 @@ def _parse_slots(mr: str) -> dict[str, list[str]]:
 
 
 def _read_rows(source: Source, encoding: str) -> Iterator[Record]:
-    sheet = open_sheet(source, encoding)
+    sheet = open_sheet(source, encoding, expected=["mr"])
     mr, ref = sheet.column("mr"), sheet.find("ref")
     if unread := [name for n, name in enumerate(sheet.header) if name and n not in (mr, ref)]:
         notify(f"{name_of(source)}: columns left out: {', '.join(unread)}")

@@ -17,3 +17,9 @@ class Columns:
     ignore: Sequence[str] = ()
     lists: Mapping[str, str] = field(default_factory=dict)
     """For each column that holds a list, the separator of its items."""
+    verbatim: Sequence[str] = ()
+    """Where `TRUE` is no boolean, and `3.0` is not 3."""
+
+    @property
+    def named(self) -> list[str]:
+        return [*self.targets, *filter(None, [self.id]), *self.ignore, *self.lists, *self.verbatim]

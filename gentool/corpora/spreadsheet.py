@@ -1,12 +1,14 @@
 """A user's own spreadsheet: a table in each row."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import Any
 
 from gentool.corpora.delimited import Sheet, open_sheet
 from gentool.corpora.options import Columns
 from gentool.records import Record, RecordError
 from gentool.records.files import Source
+from gentool.records.table import without_point_zero
 
 _BOOLEANS = {"true": True, "false": False}
 
@@ -18,8 +20,9 @@ def read_spreadsheet(
     columns: Columns | None = None,
     delimiter: str | None = None,
 ) -> Iterator[Record]:
+    columns = columns or Columns()
     for source in sources:
-        yield from _records(open_sheet(source, encoding, delimiter), columns or Columns())
+        yield from _records(open_sheet(source, encoding, delimiter, columns.named), columns)
 
 
 def _records(sheet: Sheet, columns: Columns) -> Iterator[Record]:
@@ -33,17 +36,22 @@ def _records(sheet: Sheet, columns: Columns) -> Iterator[Record]:
     ids = places([columns.id] if columns.id else [], "id")
     targets = places(columns.targets, "target")
     separators = {sheet.column(name): separator for name, separator in columns.lists.items()}
+    verbatim = {sheet.column(name) for name in columns.verbatim}
+
+    def reader(place: int) -> Callable[[str], Any]:
+        if place in separators:
+            return partial(_items, separator=separators[place])
+        return str if place in verbatim else _value
+
     fields = [
-        (place, name)
+        (place, name, reader(place))
         for place, name in enumerate(sheet.header)
         if place not in {*ignored, *ids, *targets}
     ]
 
     def convert(row: list[str]) -> Record:
         record: Record = {"id": row[ids[0]]} if ids and row[ids[0]] else {}
-        record["table"] = {
-            name: _value(row[place], separators.get(place)) for place, name in fields if row[place]
-        }
+        record["table"] = {name: read(row[place]) for place, name, read in fields if row[place]}
         if not record["table"]:
             raise RecordError("the row has no value for any field; fill it in or delete it")
         if texts := [
@@ -55,8 +63,8 @@ def _records(sheet: Sheet, columns: Columns) -> Iterator[Record]:
     return sheet.records(convert)
 
 
-def _value(text: str, separator: str | None) -> Any:
-    return _items(text, separator) if separator else _BOOLEANS.get(text.lower(), text)
+def _value(text: str) -> bool | str:
+    return _BOOLEANS.get(text.lower(), without_point_zero(text))
 
 
 def _items(text: str, separator: str | None) -> list[str]:

@@ -25,9 +25,10 @@ def read_webnlg(sources: Sequence[Source], *, split: Split | None = None) -> Ite
     for name, content in chain.from_iterable(_documents(source, split) for source in sources):
         try:
             root = ElementTree.fromstring(content)
-        except ElementTree.ParseError as error:
+        except (ElementTree.ParseError, LookupError, ValueError) as error:
+            line, _ = getattr(error, "position", (1, 0))  # an encoding is declared on the first
             raise GentoolError(
-                f"{name}:{error.position[0]}: broken XML ({error}); "
+                f"{name}:{line}: broken XML ({error}); "
                 "give WebNLG's XML files, their folder or a .tar.gz of them"
             ) from None
         if root.find("entries") is None:

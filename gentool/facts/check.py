@@ -8,8 +8,8 @@ from itertools import groupby
 
 from gentool.facts.fact import Fact, Reader
 from gentool.facts.literal import Usage, find_literals
-from gentool.facts.report import Case, Report, Span, Verdict, some
-from gentool.records import Cell, RecordError, Table, field_key
+from gentool.facts.report import Case, Report, Span, Verdict
+from gentool.records import Cell, RecordError, Table, field_key, some
 from gentool.text.numbers import numbers_in
 
 Cells = dict[tuple[str | None, str], Cell]
@@ -57,9 +57,9 @@ class ReaderChecker:
         )
         if 2 * len(fields.keys() & seen) >= len(fields) and fields.keys() & self.reader.fields:
             return None
-        unknown = (field for key, field in fields.items() if key not in self.reader.fields)
-        known = (field for field in self.reader.columns if field_key(field) in self.reader.fields)
-        return f"the reader never learned {some(unknown)} (it reads {some(known)})"
+        known = [field for field in self.reader.columns if field_key(field) in self.reader.fields]
+        unknown = [field for key, field in fields.items() if key not in self.reader.fields]
+        return f"the reader never learned {some(unknown, like=known)} (it reads {some(known)})"
 
     def _trace_names(self, cells: Cells, text: str, verdicts: list[Verdict]) -> Iterator[Verdict]:
         """Where several false facts would all be true of one other entity, say which."""

@@ -1,6 +1,6 @@
 """What checking a text against its table finds."""
 
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from typing import NamedTuple, Protocol
 
 from gentool.facts.fact import Fact
@@ -84,9 +84,3 @@ class Checker(Protocol):
 def claims(verdicts: list[Verdict]) -> dict[Hashable, bool]:
     """The facts in order, without repeats, and whether the table supports each."""
     return {verdict.claim: bool(verdict.support) for verdict in verdicts}
-
-
-def some(fields: Iterable[str], limit: int = 8) -> str:
-    """The first few fields, for a message."""
-    names = list(fields)
-    return ", ".join(names[:limit]) + (f" and {len(names) - limit} more" if names[limit:] else "")

@@ -3,14 +3,14 @@
 import hashlib
 from pathlib import Path
 
-from gentool.records import GentoolError, Record, text_of
+from gentool.records import GentoolError, Record, verbatim
 from gentool.records.files import is_image
 from gentool.records.record import InputRecord
 
 
 def image_path(record: Record) -> Path:
     """The record's `image`. A relative path starts from the folder of the record's file."""
-    path = Path(text_of(record, "image"))
+    path = Path(verbatim(record, "image"))
     if isinstance(record, InputRecord):
         file = Path(record.location.rpartition(":")[0])
         if file.is_file() and not is_image(file):

@@ -2,11 +2,10 @@
 
 from collections.abc import Sequence
 
-from gentool.facts.report import some
 from gentool.planner.model import BEAM, Planner
 from gentool.planner.plan import Plan, format_plan, parse_plan
 from gentool.planner.sheet import Sheet
-from gentool.records import Record, RecordError, attempt, parse_table, with_table
+from gentool.records import Record, RecordError, attempt, parse_table, some, with_table
 from gentool.storage import ModelFolder
 
 BATCH = 64
@@ -71,8 +70,8 @@ class Author:
         if 2 * len(unknown) > len(sheet.columns):
             fields = dict.fromkeys(cell.field for cell in table if cell.key in unknown)
             raise RecordError(
-                f"the model never learned {some(fields)} (it says {some(self._fields)}); "
-                "give --model one trained on such tables"
+                f"the model never learned {some(fields, like=self._fields)} "
+                f"(it says {some(self._fields)}); give --model one trained on such tables"
             )
         if (given := record.get("use_plan")) is None:
             return sheet, None

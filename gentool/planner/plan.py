@@ -1,12 +1,12 @@
 """A plan as records hold it: a list of sentences, each a list of [entity, field, value] cells."""
 
 from collections.abc import Collection
-from difflib import get_close_matches
 from typing import Any
 
 from gentool.planner.patterns import Repertoire
 from gentool.planner.sheet import Sheet
-from gentool.records import Cell, RecordError, field_key, parse_table
+from gentool.records import Cell, RecordError, did_you_mean, field_key, parse_table
+from gentool.records.table import spell
 
 Plan = list[list[Cell]]
 
@@ -45,14 +45,13 @@ def parse_plan(plan: Any, sheet: Sheet, sayable: Collection[str], repertoire: Re
 
 def _cell(given: Any, sheet: Sheet, sayable: Collection[str]) -> Cell:
     match given:
-        case [str() | int() as entity, str() as field, *value] if len(value) < 2:
-            entity = " ".join(str(entity).split())
+        case [str() | int() | float() as name, str() as field, *value] if len(value) < 2:
+            entity = spell(field, name)
         case _:
             raise RecordError(f"{given!r:.60} is not a cell; {_SHAPE}")
     if entity not in sheet.rows:
-        like = get_close_matches(entity, sheet.rows, 1)
-        advice = f"did you mean {like[0]!r}?" if like else "name one of its entities"
-        raise RecordError(f"the table has no {entity!r}; {advice}")
+        hint = did_you_mean(entity, sheet.rows)
+        raise RecordError(f"the table has no {entity!r}{hint}; name one of its entities")
     row = sheet.rows[entity]
     cell = row.get(field_key(field))
     if cell is None or cell.key not in sayable:

@@ -8,6 +8,7 @@ import torch
 from gentool.qa.spans import Answer, Candidate, best_spans, rank_answers
 from gentool.qa.windows import Reader, T, Window, cut_windows, tokenize_all
 from gentool.records import RecordError, attempt
+from gentool.text.accents import Composed
 
 # The log odds that a passage would lose if its retrieval score were 0 and not the best one's.
 RETRIEVAL_WEIGHT = 10.0
@@ -16,7 +17,7 @@ BATCH_TOKENS = {"cpu": 1024, "cuda": 32_768}  # a CPU is fastest while the state
 
 class Question(NamedTuple):
     text: str
-    passages: list[str]
+    passages: list[Composed]
     relevance: list[float]  # each passage's retrieval score, as a share of the best one's
 
 
@@ -29,14 +30,16 @@ class Answerer(Generic[T]):
 
     def __call__(self, questions: Sequence[Question]) -> list[list[Answer] | RecordError]:
         """Each question's answers, best first."""
-        texts = (text for question in questions for text in (question.text, *question.passages))
+        texts = [question.text for question in questions]
+        texts += [passage.text for question in questions for passage in question.passages]
         tokens = tokenize_all(self.reader, texts)
 
         def cut(question: Question) -> list[tuple[int, Window[T]]]:
+            asked = tokens[question.text]
             return [
                 (place, window)
-                for place, text in enumerate(question.passages)
-                for window in cut_windows(tokens[question.text], tokens[text], self.reader.capacity)
+                for place, passage in enumerate(question.passages)
+                for window in cut_windows(asked, tokens[passage.text], self.reader.capacity)
             ]
 
         plans = [attempt(cut, question) for question in questions]
@@ -67,12 +70,12 @@ class Answerer(Generic[T]):
 def _located(
     question: Question, passage: int, window: Window[T], candidates: list[Candidate]
 ) -> Iterator[Answer]:
-    text, spans = question.passages[passage], window.context.spans
+    composed, spans = question.passages[passage], window.context.spans
     prior = RETRIEVAL_WEIGHT * (question.relevance[passage] - 1)
     for first, last, log_odds in candidates:
-        start, end = spans[window.first + first][0], spans[window.first + last][1]
+        start, end = composed.span(spans[window.first + first][0], spans[window.first + last][1])
         # Some tokenisers keep white space in their tokens.
-        answer = text[start:end].lstrip()
+        answer = composed.original[start:end].lstrip()
         if answer:
             start, answer = end - len(answer), answer.rstrip()
             yield Answer(answer, passage, start, start + len(answer), log_odds + prior)

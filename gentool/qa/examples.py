@@ -4,9 +4,11 @@ import random
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from typing import Generic, NamedTuple
+from unicodedata import normalize
 
 from gentool.qa.windows import Reader, T, Window, check_sizes, cut_windows, tokenize_all
 from gentool.records import GentoolError, Record, RecordError, counted, notify, text_of
+from gentool.records.table import as_whole
 from gentool.retrieval.index import build_index
 from gentool.retrieval.passages import Passage
 from gentool.retrieval.ranking import Ranker
@@ -43,7 +45,10 @@ def example_of(record: Record) -> Example:
         raise RecordError(
             "'target_starts' does not match 'target'; give a list, an offset for each"
         )
-    for text, start in zip(targets, starts, strict=True):
+    for given, place in zip(targets, map(as_whole, starts), strict=True):
+        text, start = normalize("NFC", given), place
+        if isinstance(place, int) and place > 0:
+            start = len(normalize("NFC", record["context"][:place]))
         answer = text.strip()
         if answer and answer in context:
             if start is None:
@@ -51,7 +56,7 @@ def example_of(record: Record) -> Example:
             elif isinstance(start, int) and start >= 0 and context.startswith(text, start):
                 start += text.index(answer)
             else:
-                raise RecordError(f"{text[:40]!r} is not at {start}; mend or drop 'target_starts'")
+                raise RecordError(f"{text[:40]!r} is not at {place}; mend or drop 'target_starts'")
             return Example(question, context, (start, start + len(answer)))
     if any(text.strip() for text in targets):
         raise RecordError(

@@ -3,9 +3,9 @@
 from gentool.records.cores import available_cores
 from gentool.records.errors import GentoolError, RecordError, attempt
 from gentool.records.failures import STOP, OnError
-from gentool.records.keys import has_failed, targets_of, text_of, with_table
+from gentool.records.keys import has_failed, targets_of, text_of, verbatim, with_table
 from gentool.records.mapping import map_batches, map_each, map_records
-from gentool.records.messages import counted, notify, progress
+from gentool.records.messages import counted, did_you_mean, notify, progress, some
 from gentool.records.reading import read_records
 from gentool.records.record import Record
 from gentool.records.seeds import content_seed
@@ -25,6 +25,7 @@ __all__ = [
     "available_cores",
     "content_seed",
     "counted",
+    "did_you_mean",
     "field_key",
     "has_failed",
     "map_batches",
@@ -34,8 +35,10 @@ __all__ = [
     "parse_table",
     "progress",
     "read_records",
+    "some",
     "targets_of",
     "text_of",
+    "verbatim",
     "with_table",
     "write_records",
 ]

@@ -6,10 +6,11 @@ import re
 from typing import Any, NoReturn, Self
 
 from gentool.records.errors import RecordError
+from gentool.records.limits import MAX_DEPTH, MAX_VALUES
 from gentool.records.record import Record
 
-MAX_DEPTH = 100
 _TOO_DEEP = f"the record is nested over {MAX_DEPTH} deep; flatten it"
+_STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"?')
 _MAY_HOLD_FLOAT = re.compile(r"[.+-][0-9]+[,}\]]")  # how 1.5, 1e+16 and 1e-07 end
 
 
@@ -45,6 +46,8 @@ _encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False, check_circular=F
 def parse_record(line: str) -> Record:
     if not line.lstrip().startswith("{"):
         raise RecordError(_describe_non_object(line.strip()))
+    if len(line) > MAX_VALUES and _has_too_many_values(line):
+        raise RecordError(f"the record has over {MAX_VALUES:,} values; split it")
     try:
         record: Record = _decode(line)
     except json.JSONDecodeError as error:
@@ -61,9 +64,21 @@ def parse_record(line: str) -> Record:
     return record
 
 
+def _has_too_many_values(line: str) -> bool:
+    """Counted before parsing, after which they would take thirty times the line's memory."""
+
+    def count(text: str) -> int:
+        return sum(map(text.count, ",:[{"))
+
+    if count(line) <= MAX_VALUES:
+        return False
+    outside_strings, strings = _STRING.subn("", line, count=MAX_VALUES)
+    return max(strings + 1, count(outside_strings)) > MAX_VALUES
+
+
 def _describe_non_object(line: str) -> str:
     if line.startswith("["):
-        return "a JSON array is not a record; write one object on each line, as `jq -c '.[]'` does"
+        return "this array is not a record; give a file that is one array of objects, or none"
     return (
         f"{line[:40]!r} is plain text, not a JSON object; give `generate` --format jsonl to get "
         "records from it, make them with `preprocess --from csv` or `--from documents`, or read "

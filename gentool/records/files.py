@@ -11,9 +11,10 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from io import BufferedIOBase
 from pathlib import Path
-from typing import Literal, cast
+from typing import IO, Literal, cast
 
 from gentool.records.errors import GentoolError
+from gentool.records.limits import MAX_FILE_BYTES
 from gentool.records.messages import notify
 
 Source = str | os.PathLike[str]
@@ -55,6 +56,21 @@ def open_bytes(source: Source) -> Iterator[BufferedIOBase]:
         decompress = DECOMPRESSORS.get(path.suffix.lower())
         with decompress(path, "rb") if decompress else path.open("rb") as stream:
             yield stream
+
+
+def read_bytes(source: Source) -> bytes:
+    with open_bytes(source) as stream:
+        return read_whole(stream, name_of(source))
+
+
+def read_whole(stream: IO[bytes] | BufferedIOBase, name: str) -> bytes:
+    """All of it, unless it is past the limit: a small compressed file can hold gigabytes."""
+    parts, size = [], 0
+    while part := stream.read(2**20):
+        parts.append(part)
+        if (size := size + len(part)) > MAX_FILE_BYTES:
+            raise GentoolError(f"{name}: over {MAX_FILE_BYTES >> 20} MiB; split it")
+    return b"".join(parts)
 
 
 @contextmanager

@@ -1,12 +1,16 @@
 """The keys that commands share, read and checked in one way."""
 
+from unicodedata import normalize
+
 from gentool.records.errors import RecordError
+from gentool.records.messages import did_you_mean
 from gentool.records.record import Record
 
 NOT_FIELDS = frozenset(
     {"id", "text", "question", "context", "image", "target", "output", "error"}
     | {"use_template", "use_plan", "prefix"}
 )
+INPUT_KEYS = (*sorted(NOT_FIELDS - {"error"}), "table", "passages")
 
 
 def has_failed(record: Record) -> bool:
@@ -30,24 +34,35 @@ def with_table(record: Record) -> Record:
 
 
 def text_of(record: Record, key: str) -> str:
+    """With its accents composed, so that a text reads the same however it was saved."""
+    return normalize("NFC", verbatim(record, key))
+
+
+def verbatim(record: Record, key: str) -> str:
+    """The very characters of a path, or of a text that a command gives offsets into."""
     text = record.get(key)
     if isinstance(text, str):
         return text
-    raise _missing(key) if text is None else RecordError(f"{key!r} is not text; give a string")
+    if text is None:
+        raise missing(record, key)
+    raise RecordError(f"{key!r} is not text; give a string")
 
 
 def targets_of(record: Record) -> list[str]:
     """The record's references: at least one, and none of them blank."""
     target = record.get("target")
     if target is None:
-        raise _missing("target")
+        raise missing(record, "target")
     targets = target if isinstance(target, list) else [target]
     if not all(isinstance(text, str) for text in targets):
         raise RecordError("'target' is not text; give a string or a list of strings")
-    if texts := [text for text in targets if text.strip()]:
+    if texts := [normalize("NFC", text) for text in targets if text.strip()]:
         return texts
     raise RecordError("'target' is empty; give a reference text")
 
 
-def _missing(key: str) -> RecordError:
-    return RecordError(f"the record has no {key!r}; add it, or name its key with --field {key}=KEY")
+def missing(record: Record, key: str) -> RecordError:
+    hint = did_you_mean(key, (str(name) for name in record if name not in INPUT_KEYS))
+    return RecordError(
+        f"the record has no {key!r}{hint}; add it, or name its key with --field {key}=KEY"
+    )

@@ -2,7 +2,7 @@
 
 import logging
 import sys
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Protocol
 
@@ -21,6 +21,22 @@ def notify(message: str) -> None:
 def counted(count: int, noun: str) -> str:
     """For example "1 record" or "4,693 records"."""
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def did_you_mean(name: str, choices: Iterable[str]) -> str:
+    """For a message, " (did you mean 'food'?)", or nothing if no choice is close to the name."""
+    from difflib import get_close_matches
+
+    spellings = {choice.casefold(): choice for choice in choices if len(choice) < 100}
+    closest = get_close_matches(name.casefold()[:100], spellings, n=1, cutoff=0.74)
+    return f" (did you mean {spellings[closest[0]]!r}?)" if closest else ""
+
+
+def some(names: Iterable[str], limit: int = 8, like: Collection[str] = ()) -> str:
+    """The first few names, for a message. Each may be a mistyping of one that it is `like`."""
+    names = list(names)
+    shown = ", ".join(name + did_you_mean(name, like) for name in names[:limit])
+    return shown + (f" and {len(names) - limit} more" if names[limit:] else "")
 
 
 @contextmanager

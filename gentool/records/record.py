@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from typing import Any
 
-from gentool.records.errors import RecordError
+from gentool.records.errors import GentoolError, RecordError
 
 Record = dict[str, Any]
 
@@ -18,7 +18,7 @@ class InputRecord(Record):
     ends_batch: bool = False
     """Nothing more has arrived yet, so asking for the next record may block."""
     aliases: Collection[str] = ()
-    """Keys that `--field` read under another name. They are no part of the table."""
+    """Keys that were read under another name. They are no part of the table."""
 
 
 def located(record: Record, location: str) -> InputRecord:
@@ -32,3 +32,9 @@ def unreadable(content: Any, location: str, fault: RecordError) -> InputRecord:
     result = located({"input": content, "error": f"{location}: {fault}"}, location)
     result.fault = fault
     return result
+
+
+def unreadable_file(name: str, error: GentoolError) -> InputRecord:
+    """For a file that is one record. The error begins with its name, and perhaps a line."""
+    place, _, problem = str(error).removeprefix(name).partition(": ")
+    return unreadable(name, name + place, RecordError(problem))

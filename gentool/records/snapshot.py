@@ -8,8 +8,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from pathlib import Path
 
+from gentool.records.aliases import with_aliases
 from gentool.records.files import STDIN, Source, is_regular_file, name_of
-from gentool.records.reading import Line, Reader, arrivals, parse_line, with_aliases
+from gentool.records.framing import Frame
+from gentool.records.reading import Reader
 from gentool.records.record import Record
 
 
@@ -25,7 +27,7 @@ class Snapshot:
         for place, source in enumerate(reader.sources):
             if not is_file[place]:
                 self._copies[place] = _Copy(spool)
-            for lines in filter(None, arrivals(source, reader.format)):
+            for lines in filter(None, reader.frames(source)):
                 self._count += len(lines)
                 digest.update(b"\n".join([line for _, line in lines]) + b"\n")
                 if not is_file[place]:
@@ -45,14 +47,14 @@ class Snapshot:
         self._is_checked = True
         lines = chain.from_iterable(self._lines(*each) for each in enumerate(reader.sources))
         records = (
-            parse_line(line, f"{name}:{number}", reader.format)
+            reader.parse(line, f"{name}:{number}")
             for name, (number, line) in islice(lines, start, stop)
         )
         return with_aliases(records, reader.fields, check=check)
 
-    def _lines(self, place: int, source: Source) -> Iterator[tuple[str, Line]]:
+    def _lines(self, place: int, source: Source) -> Iterator[tuple[str, Frame]]:
         name = name_of(source)
-        groups = self._copies.get(place) or arrivals(source, self._reader.format)
+        groups = self._copies.get(place) or self._reader.frames(source)
         return ((name, line) for lines in groups for line in lines)
 
 
@@ -61,10 +63,10 @@ class _Copy:
         self._file = tempfile.TemporaryFile(dir=folder)  # noqa: SIM115
         weakref.finalize(self, self._file.close)
 
-    def extend(self, lines: list[Line]) -> None:
+    def extend(self, lines: list[Frame]) -> None:
         self._file.write(b"".join([b"%d %b\n" % line for line in lines]))
 
-    def __iter__(self) -> Iterator[list[Line]]:
+    def __iter__(self) -> Iterator[list[Frame]]:
         position = 0  # each pass has its own, since passes may overlap
         while self._file.seek(position) == position and (lines := self._file.readlines(2**20)):
             position = self._file.tell()

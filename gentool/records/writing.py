@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import Literal, TextIO
 
 from gentool.records.codec import format_json
-from gentool.records.keys import has_failed, text_of
+from gentool.records.keys import has_failed, verbatim
 from gentool.records.record import Record
 
 Format = Literal["jsonl", "text"]
@@ -33,5 +33,5 @@ def flush_output() -> None:
 
 
 def _text_line(record: Record) -> str:
-    output = "" if has_failed(record) else text_of(record, "output")
+    output = "" if has_failed(record) else verbatim(record, "output")
     return " ".join(output.splitlines()) + "\n"

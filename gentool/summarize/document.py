@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import chain
 
-from gentool.records import Record, RecordError, text_of
+from gentool.records import Record, RecordError, verbatim
+from gentool.text.accents import Composed
 from gentool.text.language import guess_language
 from gentool.text.sentences import Span, sentence_spans
 from gentool.text.terms import terms
@@ -24,16 +25,21 @@ class Document:
         self.parts: list[int] = []  # which text each sentence is from
         self.spans: list[Span] = []  # where it lies there
         self.positions: list[int] = []  # how many sentences come before it there
-        self._languages, self._stop_words = list(map(guess_language, texts)), stop_words
-        for part, text in enumerate(texts):
-            spans = list(_spans(text, self._languages[part]))
-            self.sentences += [text[start:end] for start, end in spans]
+        self._originals, self._languages, self._stop_words = texts, list[str](), stop_words
+        for part, composed in enumerate(map(Composed, texts)):
+            self._languages.append(guess_language(composed.text))
+            spans = list(_spans(composed.text, self._languages[part]))
+            self.sentences += [composed.text[start:end] for start, end in spans]
             self.parts += [part] * len(spans)
-            self.spans += spans
+            self.spans += [composed.span(*span) for span in spans]
             self.positions += range(len(spans))
 
     def __len__(self) -> int:
         return len(self.sentences)
+
+    def verbatim(self, index: int) -> str:
+        """A sentence in its text's own characters. Those of `sentences` have composed accents."""
+        return self._originals[self.parts[index]][slice(*self.spans[index])]
 
     @cached_property
     def terms(self) -> list[list[str]]:
@@ -72,7 +78,7 @@ def _spans(text: str, language: str) -> Iterator[Span]:
 def document_of(record: Record, stop_words: bool = True) -> Document:
     texts = record.get("text")
     if not isinstance(texts, list):
-        return Document([text_of(record, "text")], stop_words)
+        return Document([verbatim(record, "text")], stop_words)
     if not all(isinstance(text, str) for text in texts):
         raise RecordError("'text' is not text; give a string or a list of strings")
     return Document(texts, stop_words)

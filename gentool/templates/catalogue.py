@@ -2,7 +2,16 @@
 
 from collections.abc import Iterable
 
-from gentool.records import GentoolError, Record, RecordError, map_records, read_records
+from gentool.records import (
+    GentoolError,
+    Record,
+    RecordError,
+    did_you_mean,
+    map_records,
+    read_records,
+)
+from gentool.records.charsets import Charset
+from gentool.records.files import Source
 from gentool.storage import ModelFolder
 from gentool.templates.template import Template
 from gentool.templates.vocabulary import Vocabulary
@@ -10,8 +19,13 @@ from gentool.templates.vocabulary import Vocabulary
 TEMPLATES = "templates.jsonl"
 
 
+def read_templates(source: Source) -> Iterable[Record]:
+    """Always in UTF-8, as gentool wrote them, whatever the encoding of the tables."""
+    return read_records([source], encoding=Charset(option=None))
+
+
 def own_templates(folder: ModelFolder) -> Iterable[Record]:
-    return read_records([folder.path / TEMPLATES])
+    return read_templates(folder.path / TEMPLATES)
 
 
 def load_templates(
@@ -45,7 +59,8 @@ def checked(template: Template, vocabulary: Vocabulary) -> Template:
         raise RecordError(f"the pattern {template.pattern!r:.80} has no field; use some of {known}")
     for clause in clauses:
         if clause.key not in vocabulary.fields:
-            raise RecordError(f"the model has no field {{{clause.field}}}; use some of {known}")
+            field = f"{{{clause.field}}}{did_you_mean(clause.field, vocabulary.sayable_fields())}"
+            raise RecordError(f"the model has no field {field}; use some of {known}")
     return template
 
 

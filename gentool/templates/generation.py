@@ -30,6 +30,7 @@ class Generator:
         self.model = TemplateModel.load(folder)
         self.fingerprint, self.style, self.trace = folder.fingerprint, style, trace
         self.unused_words: set[str] = set()  # those of the templates in use that may not be said
+        self.unknown_fields: dict[str, None] = {}  # the first few that tables had
         self._unknown_words = lru_cache(1024)(lambda t: _unknown_words(t, self.model.vocabulary))
         self.writer = Writer(self.model, proofread=True)
         self.steering = Steering(self.writer.drafter, folder, style, templates)
@@ -63,6 +64,9 @@ class Generator:
 
     def _record(self, record: Record, texts: list[Text]) -> Record:
         result = record | _describe(texts[0])
+        for slot in texts[0].omitted:
+            if slot.key not in self.model.vocabulary.fields and len(self.unknown_fields) < 8:
+                self.unknown_fields[slot.field] = None
         if template := texts[0].brief.template:
             self.unused_words |= self._unknown_words(template)
         if self.style.follow_states:

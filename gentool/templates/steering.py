@@ -5,8 +5,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import NamedTuple
+from unicodedata import normalize
 
 from gentool.records import GentoolError, Record, RecordError
+from gentool.records.table import as_whole
 from gentool.storage import ModelFolder
 from gentool.templates.catalogue import checked, load_templates, no_such_template, own_templates
 from gentool.templates.decoding import bending
@@ -71,7 +73,9 @@ class Steering:
     def briefs(self, subject: Subject, asked: object) -> tuple[list[Brief], list[Brief]]:
         """The briefs that compete for the output, and further ones for its alternatives."""
         style = self.style
-        rivals: list[Template | None] = [self._fixed if asked is None else self._find(asked)]
+        rivals: list[Template | None] = [
+            self._fixed if asked is None else self._find(as_whole(asked))
+        ]
         if rivals == [None] and (style.vary or style.follow_states or self._given is not None):
             ranked = self._fitting(subject)
             rivals = [r.template for r in ranked if r.misfit == ranked[0].misfit]
@@ -135,6 +139,7 @@ class Steering:
         return sorted(ranked, key=lambda entry: (entry.misfit, entry.cost))
 
     def _find(self, asked: object) -> Template:
+        asked = as_whole(asked)
         if isinstance(asked, str) and not asked.strip().isdecimal():
             return checked(Template(asked), self.model.vocabulary)
         if isinstance(asked, bool) or not isinstance(asked, int | str):
@@ -144,7 +149,7 @@ class Steering:
         return self.templates[int(asked)]
 
     def _from_example(self, example: str) -> Template:
-        stated, segments = segment_pairs(self.model, [((), example)])[0]
+        stated, segments = segment_pairs(self.model, [((), normalize("NFC", example))])[0]
         if not stated:
             raise RecordError(
                 "the model finds none of its fields in the --like example; write one that states "

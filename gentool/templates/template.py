@@ -11,8 +11,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
+from unicodedata import normalize
 
 from gentool.records import Record, RecordError, field_key
+from gentool.records.table import as_whole
 from gentool.text.english import ends_sentence
 from gentool.text.tokens import tokenize
 
@@ -58,7 +60,7 @@ class Template:
 
     @classmethod
     def from_record(cls, record: Record) -> "Template":
-        match {"states": [], "anchors": []} | record:
+        match {"states": [], "anchors": []} | record | {"id": as_whole(record.get("id"))}:
             case {"id": int(id), "pattern": str(pattern), "states": [*states], "anchors": [*at]}:
                 if all(isinstance(n, int) and n >= 0 for n in (*states, *at)):
                     return cls(pattern, Chain(tuple(states), tuple(at)), id)
@@ -77,7 +79,7 @@ class Template:
         """The clauses of each sentence that has a field. Each sentence's last clause ends it."""
         sentences: list[list[Clause]] = [[]]
         words: list[str | Pin] = []
-        for part in _PART.finditer(self.pattern):
+        for part in _PART.finditer(normalize("NFC", self.pattern)):
             if part["field"]:
                 wording = _unescape(part["wording"] or "")
                 sentences[-1].append(Clause(tuple(words), _unescape(part["field"]), wording))

@@ -1,12 +1,11 @@
 """The model's tokens, the meanings that slots can have, and which tokens may say them."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
-from gentool.facts.report import some
-from gentool.records import RecordError, Table
+from gentool.records import RecordError, Table, some
 from gentool.templates.slots import Slot, echoes, shape
 from gentool.text.tokens import words_of
 
@@ -160,6 +159,10 @@ class Vocabulary:
         keys = {meaning.key for meaning in self.meanings if meaning.anchors}
         return [field.name for key, field in self.fields.items() if key in keys]
 
+    def unknown(self, fields: Iterable[str]) -> str:
+        """Fields that training never had, for a message, each with one that it may stand for."""
+        return some(dict.fromkeys(fields), like=self.sayable_fields())
+
     def refuse_foreign(self, table: Table) -> None:
         """Refuse a table that is empty, or mostly of fields that training never had."""
         if not table:
@@ -170,7 +173,7 @@ class Vocabulary:
         foreign = [cell.field for cell in table if cell.key not in self.fields]
         if 2 * len(foreign) > len(table):
             raise RecordError(
-                f"the model never learned {some(dict.fromkeys(foreign))}; it knows "
+                f"the model never learned {self.unknown(foreign)}; it knows "
                 f"{some(self.sayable_fields(), 12)}. Use those fields, or run `gentool train hsmm` "
                 "on your own tables and give the result as --model"
             )

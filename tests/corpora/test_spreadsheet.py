@@ -33,6 +33,9 @@ def read(tmp_path):
         'name\tprice\ttarget\nCafé\t12.50\tA café, for "you".\nMill\t\tA mill.\n',
         'name, price, target\nCafé , 12.50, "A café, for ""you""."\nMill, , A mill.\n',
         CLEAN.replace("Mill", "name,price,target\nMill"),
+        "Our products\n\n" + CLEAN,
+        "Our products,,\nAs of May,,\n" + CLEAN,
+        'sep=;\nname;price;target\nCafé;12.50;"A café, for ""you""."\nMill;;A mill.\n',
     ],
 )
 def test_spreadsheets_as_people_save_them(read, text):
@@ -71,8 +74,10 @@ def test_a_delimiter_can_be_named(read):
         ('a,b\n"two\nlines",1\n1,2,3\n', ":4: '3' is in column 3"),
         ("a,b\n1\n", ":2: the row has 1 value for 2 columns"),
         ('a,b\n1,"open\n2,3\n', ":2: broken quoting"),
-        ("Our products\n\nname;price\nMug;12\n", "title above the header"),
+        ("Our products\nname;price\nMug;12\n", "title above the header"),
         ("Our products,\nname,price\nMug,12\n", "title above the header"),
+        ("name\nMug, large\nCup, small\n", ":2: 'large' is in column 2"),
+        (",".join(map(str, range(10_001))), "over 10,000 columns"),
         ("id,name\n1,\n", ":2: the row has no value"),
     ],
 )
@@ -84,6 +89,25 @@ def test_what_is_ambiguous_is_refused(read, text, message):
 def test_a_wrong_column_name_lists_the_right_ones(read):
     with pytest.raises(GentoolError, match="no column 'cost' among 'name', 'price', 'target'"):
         read(CLEAN, columns=Columns(ignore=["cost"]))
+
+
+def test_a_mistyped_column_gets_a_suggestion(read):
+    with pytest.raises(GentoolError, match=r"no column 'prise' \(did you mean 'price'\?\)"):
+        read(CLEAN, columns=Columns(ignore=["prise"]))
+
+
+def test_a_named_column_finds_the_header_under_any_title(read, caplog):
+    (record,) = read("Prices, May\nname;blurb\nMug;A mug.\n", columns=Columns(targets=["Blurb"]))
+    assert record == {"table": {"name": "Mug"}, "target": "A mug."}
+    assert record.location.endswith("in.csv:3")
+    assert "'Prices, May' is taken for a title" in caplog.text
+
+
+def test_a_whole_number_loses_its_point_zero_unless_its_column_is_verbatim(read):
+    sheet = "rooms,usb,price,code\n5.0,3.0,5.00,007.0\n"
+    assert read(sheet, columns=Columns(verbatim=["usb"])) == [
+        {"table": {"rooms": "5", "usb": "3.0", "price": "5.00", "code": "007.0"}}
+    ]
 
 
 def test_a_kept_bad_row_holds_its_values(read):

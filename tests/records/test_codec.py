@@ -4,7 +4,8 @@ import pickle
 import pytest
 
 from gentool.records import RecordError
-from gentool.records.codec import MAX_DEPTH, format_json, parse_record
+from gentool.records.codec import format_json, parse_record
+from gentool.records.limits import MAX_DEPTH
 
 
 @pytest.mark.parametrize(

@@ -22,7 +22,7 @@ def test_every_line_of_text_is_a_record(tmp_path):
     (tmp_path / "in").write_bytes(b'\xef\xbb\xbfone\r\n\n  \n{"a": 1}\n\xff\nlast')
     records = [*read_records([tmp_path / "in"], format="text")]
     assert [record.get("text") for record in records] == ["one", "", "  ", '{"a": 1}', None, "last"]
-    assert "in:5: the line is not UTF-8" in records[4]["error"]
+    assert "in:5: not utf-8 text" in records[4]["error"]
     (tmp_path / "in").write_text("one\n")
     assert [*read_records([tmp_path / "in"], format="text")] == [{"text": "one"}]
 

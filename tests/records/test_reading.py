@@ -9,9 +9,9 @@ import pytest
 
 from gentool.records import (
     GentoolError,
+    framing,
     map_batches,
     read_records,
-    reading,
     with_table,
     write_records,
 )
@@ -72,18 +72,11 @@ def test_a_line_may_span_many_reads(tmp_path):
 
 
 def test_a_line_over_the_limit_is_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr(reading, "MAX_LINE_BYTES", 2**20)
+    monkeypatch.setattr(framing, "MAX_RECORD_BYTES", 2**20)
     path = tmp_path / "in.jsonl"
     path.write_bytes(b"{}\n" + b"x" * 2**22)
-    with pytest.raises(GentoolError, match=r"in\.jsonl:2: the line is over 1 MiB"):
+    with pytest.raises(GentoolError, match=r"in\.jsonl:2: over 1 MiB"):
         list(read_records([path]))
-
-
-def test_another_encoding_is_refused(tmp_path):
-    path = tmp_path / "in.jsonl"
-    path.write_bytes('{}\n{"a": "é"}\n'.encode("cp1252"))
-    with pytest.raises(GentoolError, match=r"in\.jsonl:2: the line is not UTF-8"):
-        list(unchanged(read_records([path])))
 
 
 def test_records_before_the_break_in_a_file_come_out(tmp_path):

@@ -2,7 +2,7 @@ import pytest
 
 from gentool.records import RecordError, field_key, parse_table
 from gentool.records.codec import parse_record
-from gentool.records.table import MAX_CELLS
+from gentool.records.limits import MAX_CELLS
 
 
 def test_values_are_spelled_as_a_text_would_say_them():
