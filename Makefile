@@ -5,7 +5,7 @@ PIP_INSTALL := $(BIN)/pip install --quiet --constraint constraints.txt --editabl
 SHELL := bash
 .SHELLFLAGS := -o pipefail -c
 .DELETE_ON_ERROR:
-.PHONY: install demo test lint
+.PHONY: install demo test lint reference
 
 install: .venv/.installed
 
@@ -13,7 +13,10 @@ demo: install
 	@PATH="$(abspath $(BIN)):$$PATH" recipes/demo/demo.sh
 
 test: .venv/.installed-dev
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses=auto --maxprocesses=4
+
+reference: install
+	$(BIN)/python recipes/reference.py > docs/commands.md
 
 lint: .venv/.installed-dev
 	$(BIN)/ruff check

@@ -1,3 +1,3 @@
 """Small commands that turn tables into text. `gentool.commands` is the Python API."""
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"

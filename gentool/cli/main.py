@@ -33,9 +33,7 @@ def main() -> None:
     logger.addHandler(_Stderr())
     logger.propagate = False
     try:
-        command = typer.main.get_command(build_app(sys.argv[1:]))
-        _end_help_with_example(command)
-        command(prog_name="gentool")
+        build_command(sys.argv[1:])(prog_name="gentool")
     except Exception as error:
         if os.environ.get("GENTOOL_DEBUG") == "1":
             raise
@@ -43,7 +41,7 @@ def main() -> None:
         _exit(1)
 
 
-def build_app(arguments: Sequence[str]) -> typer.Typer:
+def build_command(arguments: Sequence[str]) -> Any:
     """With only the command and the kind that the arguments name, or else with all."""
     app = typer.Typer(
         cls=_QuietOnClosedPipe,
@@ -60,7 +58,9 @@ def build_app(arguments: Sequence[str]) -> typer.Typer:
             app.add_typer(kinds, name=name)
         else:
             _add_command(app, "gentool.cli", name)
-    return app
+    command = typer.main.get_command(app)
+    _end_help_with_example(command)
+    return command
 
 
 def _add_command(app: typer.Typer, package: str, name: str) -> None:
@@ -72,6 +72,7 @@ def _add_command(app: typer.Typer, package: str, name: str) -> None:
 def _end_help_with_example(command: Any) -> None:
     """Move a docstring's last paragraph, the example, below the options."""
     description, marker, example = (command.help or "").partition("\b\nExample")
+    command.short_help = description.partition("\n\n")[0]  # or the list of commands would cut it
     if marker:
         command.help, command.epilog = description.rstrip(), marker + example
     for subcommand in getattr(command, "commands", {}).values():

@@ -1,6 +1,7 @@
 """From the value of `--model` or `--init` to a model. Each family is imported only if needed."""
 
 import json
+import math
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -49,6 +50,14 @@ def open_writer(model: Path | str, expert: int | None = None) -> Writer[Any]:
                 f"{model}: the model is of kind {kind!r}, which this command cannot run; "
                 "give --model one made by `gentool train seq2seq`, `lm` or `ngram`"
             )
+
+
+def given(**settings: float | None) -> dict[str, Any]:
+    """Those that are set, to overrule a model's own."""
+    chosen = {name: value for name, value in settings.items() if value is not None}
+    if chosen.get("min_length", 0) > chosen.get("max_length", math.inf):
+        raise GentoolError("--min-length is above --max-length; lower it")
+    return chosen
 
 
 def planner_folder(model: Path | str) -> ModelFolder | None:

@@ -5,11 +5,10 @@ from contextlib import contextmanager
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
-from typing import Any
 
-from gentool.commands.models import open_writer
+from gentool.commands.models import given, open_writer
 from gentool.nn.hardware import chosen
-from gentool.records import STOP, GentoolError, OnError, Record, counted, map_batches, notify
+from gentool.records import STOP, OnError, Record, counted, map_batches, notify
 from gentool.search.drawing import Drawer
 from gentool.search.sampler import Sampling
 from gentool.search.translation import Translator
@@ -35,15 +34,13 @@ def sample(
 
     Whatever is None follows the model's own settings.
     """
-    if min_length is not None and max_length is not None and min_length > max_length:
-        raise GentoolError("--min-length is above --max-length; lower it")
+    limits = given(min_length=min_length, max_length=max_length, block_ngrams=block_ngrams)
+    shaping = given(temperature=temperature, top_k=top_k, top_p=top_p)
 
     @cache
     def load() -> Drawer:
         with _exact_by_default():
             writer = open_writer(model)
-        limits = _given(min_length=min_length, max_length=max_length, block_ngrams=block_ngrams)
-        shaping = _given(temperature=temperature, top_k=top_k, top_p=top_p)
         how = replace(writer.decoding, **limits)
         sampling = replace(getattr(writer, "sampling", Sampling()), **shaping)
         return Drawer(Translator(writer, how), sampling, count, seed)
@@ -57,10 +54,6 @@ def sample(
             f"{counted(truncated, 'sample')} met the limit of length, or had a text cut to fit; "
             "see 'truncated' with --format jsonl"
         )
-
-
-def _given(**settings: float | None) -> dict[str, Any]:
-    return {name: value for name, value in settings.items() if value is not None}
 
 
 @contextmanager

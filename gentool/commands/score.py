@@ -31,7 +31,7 @@ METRICS: dict[str, tuple[str, ...]] = {
     "edit": ("edit.Edit", "lowercase", "tokenize"),
     "image-match": ("image_match.ImageMatch",),
 }
-_BATCH = 1000
+_BATCH = 4000
 
 
 def score(

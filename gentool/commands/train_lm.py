@@ -14,7 +14,7 @@ from gentool.lm.model import LanguageModel
 from gentool.lm.training import Settings, train_model
 from gentool.records import Record, counted, targets_of, text_of
 from gentool.storage import open_model
-from gentool.training.sequences import Corpus
+from gentool.training.corpus import Corpus
 
 
 def train_lm(

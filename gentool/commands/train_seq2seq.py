@@ -16,9 +16,9 @@ from gentool.seq2seq.codecs.codec import Codec, Pair
 from gentool.seq2seq.codecs.kinds import codec_class, kind_of
 from gentool.seq2seq.model import Seq2Seq
 from gentool.seq2seq.settings import Settings, SourceKind, refuse_misplaced
-from gentool.seq2seq.training import Corpus, train_model
+from gentool.seq2seq.training import train_model
 from gentool.storage import open_model
-from gentool.training import sequences
+from gentool.training.corpus import Corpus
 
 
 def train_seq2seq(
@@ -80,7 +80,7 @@ def _tune_pretrained(
 
     def learn(job: Job[Pair[str]]) -> str:
         next(iter(job.train))  # so that the form is known
-        corpus = sequences.Corpus(job.train, job.valid, job.scratch)
+        corpus = Corpus(job.train, job.valid, job.scratch)
         return _summary(tuning(checkpoint, job, given).on_pairs(corpus, forms[0]))
 
     own = given | {"init": identity(checkpoint, "seq2seq")}

@@ -8,7 +8,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from gentool.commands.models import open_writer, planner_folder
+from gentool.commands.models import given, open_writer, planner_folder
 from gentool.records import (
     STOP,
     GentoolError,
@@ -22,6 +22,7 @@ from gentool.records import (
 )
 from gentool.search.ensemble import Ensemble
 from gentool.search.translation import Translator
+from gentool.storage import ModelFolder
 
 BATCH = 2048
 
@@ -54,35 +55,26 @@ def translate(
     `trace`.
     """
     models = [model] if isinstance(model, str | Path) else list(model)
-    if min_length is not None and max_length is not None and min_length > max_length:
-        raise GentoolError("--min-length is above --max-length; lower it")
-    asked = {
-        "beam": beam,
-        "n_best": n_best,
-        "length_penalty": length_penalty,
-        "coverage_penalty": coverage_penalty,
-        "min_length": min_length,
-        "max_length": max_length,
-        "block_ngrams": block_ngrams,
-        "margin": margin,
-    }
+    search = given(
+        beam=beam,
+        n_best=n_best if n_best > 1 else None,
+        length_penalty=length_penalty,
+        coverage_penalty=coverage_penalty,
+        min_length=min_length,
+        max_length=max_length,
+        block_ngrams=block_ngrams,
+        margin=margin,
+    )
 
     @cache
     def load() -> Process:
         if not models[1:] and (folder := planner_folder(models[0])):
-            from gentool.planner.author import Author
-
-            flags = {"truncate": truncate, "score_target": score_target, "trace": trace}
-            others = asked | {"beam": None, "n_best": n_best if n_best > 1 else None}
-            others |= {"expert": expert} | {name: True for name in flags if flags[name]}
-            for name, value in {**others, "neighbors": neighbors}.items():
-                if value is not None:
-                    raise GentoolError(f"a planner has no --{name.replace('_', '-')}; leave it out")
-            return Author(folder, beam)
+            flags = {"expert": expert, "truncate": truncate, "score_target": score_target}
+            flags |= {"trace": trace, "neighbors": neighbors is not None}
+            return _planner(folder, search | {name: on for name, on in flags.items() if on})
         members = [open_writer(each, expert) for each in models]
         writer = Ensemble(members) if members[1:] else members[0]
-        given = {name: value for name, value in asked.items() if value is not None}
-        translator = Translator(writer, replace(writer.decoding, **given), truncate)  # type: ignore[arg-type]
+        translator = Translator(writer, replace(writer.decoding, **search), truncate)
         if trace or neighbors is not None:
             from gentool.commands.tracing import open_tracer
 
@@ -92,6 +84,14 @@ def translate(
 
     results = map_batches(records, lambda batch: load()(batch), size=BATCH, on_error=on_error)
     return _summarised(results, score_target)
+
+
+def _planner(folder: ModelFolder, options: dict[str, Any]) -> Process:
+    from gentool.planner.author import Author
+
+    if others := sorted(options.keys() - {"beam"}):
+        raise GentoolError(f"a planner has no --{others[0].replace('_', '-')}; leave it out")
+    return Author(folder, options.get("beam"))
 
 
 def _summarised(results: Iterable[Record], score_target: bool) -> Iterator[Record]:

@@ -13,8 +13,9 @@ from gentool.nn.transformer import Shape, heads_for
 from gentool.text.pieces import END, START, Pieces
 from gentool.text.sampling import sample
 from gentool.training.budget import Budget
+from gentool.training.corpus import Corpus, Group, some_groups
 from gentool.training.from_tokens import fit_tokens
-from gentool.training.sequences import Corpus, Group, windows
+from gentool.training.sequences import windows
 
 LEAST_STEPS = 300
 CONTEXT = 256
@@ -39,15 +40,14 @@ def train_model(
 ) -> tuple[LanguageModel, dict[str, Any]]:
     """The model, and its training record."""
     torch.manual_seed(seed)
-    device = default_device()
-    model = (init or _new_model(corpus, settings)).to(device)
+    model = (init or _new_model(corpus, settings)).to(default_device())
 
     def groups(text: str) -> Iterator[Group]:
         return windows([START, *model.pieces.encode(text), END], model.context)
 
     texts, tokens = corpus.measure(groups)
     batch_tokens = settings.batch_tokens or min(max(tokens // 100, 512), 4096)
-    train, valid = corpus.batches(groups, tokens, batch_tokens, device, seed)
+    train, valid, _ = corpus.batches(groups, some_groups(tokens, seed), batch_tokens)
     epochs = min(max(8 * math.sqrt(1e6 / tokens), 1), 20)
     record = fit_tokens(
         model,

@@ -5,6 +5,11 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import chain
 
+from gentool.records import available_cores
+from gentool.records.workers import map_forked
+
+_LEAST_IN_PART, _MOST_IN_PART = 100, 500  # pairs
+
 NGram = tuple[str, ...]
 Pair = tuple[str, Sequence[str]]
 """An output and its references."""
@@ -28,6 +33,13 @@ class Metric(ABC):
     def statistics(self, output: str, references: Sequence[str]) -> list[float]: ...
 
     def batch_statistics(self, pairs: Sequence[Pair]) -> list[list[float]]:
+        """Parts of the batch go to the other cores."""
+        cores = available_cores() if len(pairs) > _LEAST_IN_PART else 1
+        size = min(_MOST_IN_PART, max(_LEAST_IN_PART, len(pairs) // (4 * cores)))
+        parts = [pairs[start : start + size] for start in range(0, len(pairs), size)]
+        return list(chain.from_iterable(map_forked(self._statistics, parts, cores)))
+
+    def _statistics(self, pairs: Sequence[Pair]) -> list[list[float]]:
         return [self.statistics(*pair) for pair in pairs]
 
     def statistics_without_reference(self) -> list[float]:
@@ -55,7 +67,7 @@ class MeanMetric(Metric):
     def statistics(self, output: str, references: Sequence[str]) -> list[float]:
         return [*self.scores(output, references), 1]
 
-    def batch_statistics(self, pairs: Sequence[Pair]) -> list[list[float]]:
+    def _statistics(self, pairs: Sequence[Pair]) -> list[list[float]]:
         return [[*scores, 1] for scores in self.batch_scores(pairs)]
 
     def statistics_without_reference(self) -> list[float]:

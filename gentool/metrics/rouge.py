@@ -1,26 +1,24 @@
-"""ROUGE, as rouge-score computes it with stemming, for any alphabet and on all cores."""
+"""ROUGE, as rouge-score computes it with stemming, for any alphabet."""
 
-import signal
-import weakref
 from collections.abc import Sequence
-from functools import cached_property, lru_cache
-from multiprocessing import get_context
-from multiprocessing.pool import Pool
+from functools import lru_cache
 from types import SimpleNamespace
 
 from rapidfuzz.distance import LCSseq
-from rouge_score.rouge_scorer import RougeScorer
 
-from gentool.metrics.metric import MeanMetric, Pair
+from gentool.metrics.metric import MeanMetric
 from gentool.metrics.rouge_words import rouge_words
-from gentool.records import available_cores
+from gentool.text.hollow import hollow
 from gentool.text.sentences import sentence_spans
+
+# Given a tokeniser and one reference at a time, it uses neither numpy nor nltk.
+with hollow("rouge_score", "numpy", "nltk", "nltk.stem"):
+    from rouge_score.rouge_scorer import RougeScorer
 
 _words = lru_cache(maxsize=256)(rouge_words)
 _NGRAMS = ["rouge1", "rouge2", "rouge4"]
 _NGRAM_SCORER = RougeScorer(_NGRAMS, tokenizer=SimpleNamespace(tokenize=_words))
 _SUMMARY_SCORER = RougeScorer(["rougeLsum"], tokenizer=SimpleNamespace(tokenize=_words))
-_PAIRS_PER_TASK = 50
 
 
 class Rouge(MeanMetric):
@@ -29,27 +27,8 @@ class Rouge(MeanMetric):
     keys = (*_NGRAMS, "rougeL", "rougeLsum")
     signature = "case:lc|tok:unicode|stem:porter|measure:f1|refs:best"
 
-    def __init__(self) -> None:
-        self._processes = available_cores()
-
-    def batch_scores(self, pairs: Sequence[Pair]) -> list[list[float]]:
-        if len(pairs) <= 2 * _PAIRS_PER_TASK or self._processes == 1:
-            return list(map(_best_scores, pairs))
-        return self._workers.map(_best_scores, pairs, _PAIRS_PER_TASK)
-
-    @cached_property
-    def _workers(self) -> Pool:
-        # Forked, since a new process would take long to import rouge-score. Ctrl-C is the parent's.
-        pool = get_context("fork").Pool(
-            self._processes, signal.signal, (signal.SIGINT, signal.SIG_IGN)
-        )
-        weakref.finalize(self, pool.terminate)
-        return pool
-
-
-def _best_scores(pair: Pair) -> list[float]:
-    output, references = pair
-    return [*map(max, zip(*(_scores(output, text) for text in references), strict=True))]
+    def scores(self, output: str, references: Sequence[str]) -> list[float]:
+        return [*map(max, zip(*(_scores(output, text) for text in references), strict=True))]
 
 
 def _scores(output: str, reference: str) -> list[float]:

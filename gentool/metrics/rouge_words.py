@@ -4,12 +4,16 @@ import unicodedata
 from functools import lru_cache
 
 import regex
-from nltk.stem.porter import PorterStemmer
+
+from gentool.text.hollow import hollow
+from gentool.text.terms import UNSPACED
+
+with hollow("nltk", "nltk.stem"):
+    from nltk.stem.porter import PorterStemmer
 
 # Scripts that are written without spaces count a character, with its marks, as a word.
-_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 _WORD = regex.compile(
-    rf"[[\p{{L}}\p{{N}}]--[{_UNSPACED}]][[\p{{L}}\p{{N}}\p{{M}}]--[{_UNSPACED}]]*"
+    rf"[[\p{{L}}\p{{N}}]--[{UNSPACED}]][[\p{{L}}\p{{N}}\p{{M}}]--[{UNSPACED}]]*"
     rf"|[\p{{L}}\p{{N}}]\p{{M}}*",
     regex.V1,
 )

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from sacrebleu import BLEU, CHRF
 
-from gentool.metrics.metric import Metric
+from gentool.metrics.metric import Metric, Pair
 
 
 class _SacreMetric(Metric):
@@ -20,8 +20,11 @@ class _SacreMetric(Metric):
         self._metric.num_refs = min(counts) if len(counts) == 1 else -1  # -1 prints as "var"
         return str(self._metric.get_signature())
 
+    def batch_statistics(self, pairs: Sequence[Pair]) -> list[list[float]]:
+        self._reference_counts.update(len(references) for _, references in pairs)
+        return super().batch_statistics(pairs)
+
     def statistics(self, output: str, references: Sequence[str]) -> list[float]:
-        self._reference_counts.add(len(references))
         streams = [[reference] for reference in references]
         return list(self._metric._extract_corpus_statistics([output], streams)[0])
 

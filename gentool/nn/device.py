@@ -7,10 +7,15 @@ import torch
 from gentool.nn.hardware import chosen
 from gentool.records import GentoolError, counted
 
+KEPT_KERNELS = 128
+
 
 def default_device() -> torch.device:
     """The chosen device. By default a GPU if one is visible: under torchrun, this rank's own."""
     if chosen.device == "cpu" or (chosen.device == "auto" and not torch.cuda.is_available()):
+        # oneDNN would keep a kernel for each of 1,024 shapes, in a gigabyte, and few come again.
+        for cache in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
+            os.environ.setdefault(cache, str(KEPT_KERNELS))
         return torch.device("cpu")
     index = int(chosen.device.partition(":")[2] or os.environ.get("LOCAL_RANK", "0"))
     if index >= (visible := torch.cuda.device_count()):

@@ -1,6 +1,5 @@
 """Fine-tuning a pretrained model, into a model folder that needs no network."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
@@ -16,10 +15,12 @@ from gentool.nn.dropout import Dropout
 from gentool.pretrained.generation import Generation
 from gentool.pretrained.hub import Checkpoint, distinct_arrays
 from gentool.pretrained.wording import Form, split_instruction
+from gentool.search.parts import SUMMARY_SHARE
 from gentool.storage import save_model
 from gentool.training.budget import Budget
+from gentool.training.corpus import Corpus, Group, some_groups
 from gentool.training.loop import Task, fit, step_seconds
-from gentool.training.sequences import PADDING, Batch, Corpus, Group, example, tokens_in, windows
+from gentool.training.sequences import PADDING, Batch, example, tokens_in, windows
 
 T = TypeVar("T")
 Pair = tuple[str, list[str]]  # a source's wording, with its references
@@ -28,7 +29,6 @@ EPOCHS, LEAST_STEPS, PATIENCE = 3, 60, 5
 BATCH_TOKENS = 2048
 RATES = {"t5": 5e-4, "mt5": 5e-4, "gpt2": 1e-4}
 USUAL_RATE = 5e-5
-SUMMARY_SHARE = 0.6  # a summary has under this share of its source's characters
 BEAM = 4
 DROPOUT_SETTINGS = {"dropout", "dropout_rate", "resid_pdrop", "embd_pdrop", "attn_pdrop"}
 # These suited the task that the model had before.
@@ -55,11 +55,11 @@ class Tuning:
 
         # Texts were learned from their opening token on, so prompts must have it too.
         tuned = self._with_settings(opens_texts=True)
-        return self._train("lm", tuned, corpus, groups, Counter())
+        return self._train("lm", tuned, corpus, groups)
 
     def on_pairs(self, corpus: Corpus[Pair], form: Form) -> dict[str, Any]:
         """Train an encoder-decoder and save it. Gives the training record."""
-        generation, counts = Generation.of(self.checkpoint), Counter(skipped=0, truncated=0)
+        generation = Generation.of(self.checkpoint)
         some = [(text, each) for text, own in islice(corpus.train, 1000) for each in own]
         given, said = (sum(len(pair[side]) for pair in some) for side in (0, 1))
         given -= sum(len(split_instruction(text)[0]) for text, _ in some)
@@ -76,9 +76,7 @@ class Tuning:
             usable = bool(text.strip()) and (summarises or not cut)
             source = [*source[: most - 1], source[-1]] if cut else source
             group = [example(source=source, target=o) for o in outputs if usable and len(o) <= most]
-            counts["skipped"] += max(1, len(targets)) - len(group)
-            counts["truncated"] += len(group) * cut
-            yield group
+            yield Group(group, max(1, len(targets)) - len(group), cut)
 
         tuned = self._with_settings(
             num_beams=max(generation.decoding.beam, BEAM),
@@ -86,7 +84,7 @@ class Tuning:
             translates=not summarises,
             **({"no_repeat_ngram_size": 3} if summarises else {"length_penalty": 1.0}),
         )
-        return self._train("seq2seq", tuned, corpus, groups, counts)
+        return self._train("seq2seq", tuned, corpus, groups)
 
     def _with_settings(self, **new: Any) -> Checkpoint:
         generation = self.checkpoint.generation | dict.fromkeys(OLD_TASK) | new
@@ -98,12 +96,10 @@ class Tuning:
         tuned: Checkpoint,
         corpus: Corpus[T],
         groups: Callable[[T], Iterable[Group]],
-        counts: Counter[str],
     ) -> dict[str, Any]:
         device, budget = default_device(), self.batch_tokens or BATCH_TOKENS
         items, tokens = corpus.measure(groups)
-        counts.subtract(counts.copy())  # of the pairs that were measured
-        train, valid = corpus.batches(groups, tokens, budget, device, self.seed)
+        train, valid, counts = corpus.batches(groups, some_groups(tokens, self.seed), budget)
         model = self._model().to(device)
         rate = self.learning_rate or RATES.get(tuned.config["model_type"], USUAL_RATE)
         task = Task(
@@ -114,8 +110,8 @@ class Tuning:
             default=max(EPOCHS * len(train), LEAST_STEPS),
             step_seconds=lambda: step_seconds(task),
         )
-        record: dict[str, Any] = {"seed": self.seed, **counts}
-        record |= {"pairs": train.examples} if tuned.has_encoder else {"texts": items}
+        record: dict[str, Any] = {"seed": self.seed}
+        record |= counts if tuned.has_encoder else {"texts": items}
         record |= {"steps_in_epoch": len(train), "batch_tokens": budget, "learning_rate": rate}
         record |= fit(task, steps, self.seed)
         config = {

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from gentool.text.bm25 import BM25
+from gentool.retrieval.bm25 import BM25
 
 Method = Literal["bm25", "tfidf", "bow"]
 

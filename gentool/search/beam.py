@@ -115,12 +115,14 @@ def beam_search(
 def top_k(scores: Tensor, k: int) -> tuple[Tensor, Tensor]:
     """`scores.topk(k)`. On a CPU, a long row is first narrowed to its k best blocks."""
     rows, size = scores.shape
-    block = 64 if size < 16_000 else 128
+    block = 32 if size < 16_000 else 64
     if scores.is_cuda or size < max(3000, 4 * k * block):
         return scores.topk(k)
-    whole = size - size % block
-    blocks = scores[:, :whole].unflatten(1, (-1, block)).amax(2).topk(k).indices
-    inside = (blocks[:, :, None] * block + torch.arange(block)).flatten(1)
+    # A block is every `count`th token, since a maximum down columns is far faster than along rows.
+    count = size // block
+    whole = count * block
+    blocks = scores[:, :whole].unflatten(1, (block, count)).amax(1).topk(k).indices
+    inside = (blocks[:, :, None] + count * torch.arange(block)).flatten(1)
     candidates = torch.cat([inside, torch.arange(whole, size).expand(rows, -1)], 1)
     best, picks = scores.gather(1, candidates).topk(k)
     return best, candidates.gather(1, picks)

@@ -12,7 +12,7 @@ from gentool.search.constraints import Constrained
 from gentool.search.sampler import Sampling, draw
 from gentool.search.translation import Translator, Work
 from gentool.search.writer import Search
-from gentool.search.writing import Output, Request, batches, limit_of
+from gentool.search.writing import Output, Request, limit_of, share
 
 SEEDING_KEYS = ("id", "sample", "text", "question", "context", "table", "prefix")
 
@@ -52,19 +52,23 @@ class Drawer:
         sizes = [writer.size(each.source) for each in requests]
         if how.max_length:
             sizes = list(map(max, sizes, limits))
-        outputs: dict[int, Output] = {}
-        for places in batches(sizes, writer, beam=1):
+
+        @torch.inference_mode()
+        def draw_batch(places: list[int]) -> list[Output]:
             sources, prefixes = zip(
                 *((requests[p].source, requests[p].prefix) for p in places), strict=True
             )
             own_limits, own_seeds = [limits[p] for p in places], [seeds[p] for p in places]
-            with torch.inference_mode():
-                stepper, state = writer.begin(sources, Search(own_limits))
-                held = Constrained(
-                    stepper, prefixes, own_limits, writer.device, how.min_length, how.block_ngrams
+            stepper, state = writer.begin(sources, Search(own_limits))
+            held = Constrained(
+                stepper, prefixes, own_limits, writer.device, how.min_length, how.block_ngrams
+            )
+            drawn = draw(held, held.first_state(state), own_seeds, self.sampling, writer.device)
+            return [
+                Output(writer.decode(said, source), said, score, len(said) >= limit)
+                for ((*said, _), score, _), source, limit in zip(
+                    drawn, sources, own_limits, strict=True
                 )
-                drawn = draw(held, held.first_state(state), own_seeds, self.sampling, writer.device)
-            for place, ((*said, _), score, _) in zip(places, drawn, strict=True):
-                text = writer.decode(said, requests[place].source)
-                outputs[place] = Output(text, said, score, len(said) >= limits[place])
-        return [outputs[place] for place in range(len(requests))]
+            ]
+
+        return share(draw_batch, sizes, writer, beam=1)

@@ -8,6 +8,8 @@ from gentool.text.sentences import Span, sentence_spans
 
 Size = Callable[[str], int]
 
+SUMMARY_SHARE = 0.6  # a model summarises if its targets are under this share of its sources
+
 
 def by_sentence(text: str, size: Size, limit: int) -> tuple[list[str], list[str]]:
     """The sentences, any over `limit` in pieces, and the line breaks or space between each two."""

@@ -34,7 +34,7 @@ class Translator:
     def translate(self, records: Sequence[Record]) -> list[Record | RecordError]:
         """Each record with its `output` and `score`."""
         works = [attempt(self.plan, record) for record in records]
-        found = iter(write(self.writer, _requests(works), self.how))
+        found = iter(write(self.writer, _requests(works), self.how, traced=bool(self.tracer)))
         results: list[Record | RecordError] = []
         written: list[tuple[Record, Request, Output]] = []
         for work in works:

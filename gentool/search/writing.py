@@ -1,15 +1,19 @@
 """Searching for a writer's best texts, and scoring given ones, in batches of like size."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple, cast
+from itertools import chain
+from typing import Any, NamedTuple, TypeVar, cast
 
 import torch
 
+from gentool.records.workers import map_forked
 from gentool.search.beam import Beam, Expansion, Hypothesis, beam_search
 from gentool.search.constraints import Constrained
 from gentool.search.writer import MOST_TOKENS, Covering, Decoding, Search, Writer
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -26,7 +30,7 @@ class Output(NamedTuple):
     tokens: list[int]  # less the end token
     score: float
     truncated: bool  # it was stopped at the limit of length
-    search: tuple[Sequence[Expansion], int] = ((), 0)  # its batch's history, and its place there
+    search: tuple[Sequence[Expansion], int] = ((), 0)  # if traced: its batch's, and its place
 
 
 class Likelihood(NamedTuple):
@@ -35,24 +39,47 @@ class Likelihood(NamedTuple):
     tokens: int  # with the end token
 
 
-def write(writer: Writer[Any], requests: Sequence[Request], how: Decoding) -> list[list[Output]]:
+def write(
+    writer: Writer[Any], requests: Sequence[Request], how: Decoding, traced: bool = False
+) -> list[list[Output]]:
     """For each request, up to `n_best` different texts, best first."""
-    outputs: list[list[Output]] = [[] for _ in requests]
-    for places in batches([writer.size(each.source) for each in requests], writer, how.beam):
-        history: list[Expansion] = []
-        found = search(writer, [requests[place] for place in places], how, history)
-        for owner, (place, hypotheses) in enumerate(zip(places, found, strict=True)):
-            request, limit = requests[place], limit_of(writer, requests[place], how)
-            outputs[place] = [
-                Output(
-                    writer.decode(said, request.source),
-                    said,
-                    score,
-                    len(said) >= limit,
-                    (history, owner),
-                )
+
+    def write_batch(places: list[int]) -> list[list[Output]]:
+        return _write_batch(writer, [requests[place] for place in places], how, traced)
+
+    sizes = [writer.size(each.source) for each in requests]
+    return share(write_batch, sizes, writer, how.beam, alone=traced)
+
+
+def share(
+    work: Callable[[list[int]], list[T]],
+    sizes: Sequence[int],
+    writer: Writer[Any],
+    beam: int,
+    alone: bool = False,
+) -> list[T]:
+    """`work` on the places of each batch. A step's tensors are small, so a core takes a batch."""
+    cores = 1 if alone or writer.device.type != "cpu" else torch.get_num_threads()
+    groups = list(batches(sizes, writer, beam))[::-1]  # the slowest first, so that all end together
+    results = chain.from_iterable(map_forked(work, groups, cores))
+    by_place = dict(zip(chain.from_iterable(groups), results, strict=True))
+    return [by_place[place] for place in range(len(sizes))]
+
+
+def _write_batch(
+    writer: Writer[Any], requests: Sequence[Request], how: Decoding, traced: bool
+) -> list[list[Output]]:
+    history: list[Expansion] = []
+    outputs = []
+    for owner, hypotheses in enumerate(search(writer, requests, how, history)):
+        source, limit = requests[owner].source, limit_of(writer, requests[owner], how)
+        trace = (history if traced else (), owner)
+        outputs.append(
+            [
+                Output(writer.decode(said, source), said, score, len(said) >= limit, trace)
                 for (*said, _), score, _ in hypotheses
             ]
+        )
     _respell(writer, requests, outputs, how)
     return [_distinct(each) for each in outputs]
 
@@ -60,17 +87,18 @@ def write(writer: Writer[Any], requests: Sequence[Request], how: Decoding) -> li
 def rescore(writer: Writer[Any], requests: Sequence[Request], how: Decoding) -> list[Likelihood]:
     """How the search would score each request's `prefix`, as a whole output."""
     how = replace(how, beam=1, n_best=1, min_length=0, max_length=0, block_ngrams=0)
-    results: dict[int, Likelihood] = {}
-    sizes = [max(writer.size(each.source), len(each.prefix)) for each in requests]
-    for places in batches(sizes, writer, beam=2):
+
+    def score_batch(places: list[int]) -> list[Likelihood]:
         history: list[Expansion] = []
         found = search(writer, [requests[place] for place in places], how, history)
         totals = torch.zeros(len(places), device=writer.device)
         for made in history:
             totals[made.owners] = made.scores
-        for place, (best,), total in zip(places, found, totals.tolist(), strict=True):
-            results[place] = Likelihood(best.score, total, len(best.tokens))
-    return [results[place] for place in range(len(requests))]
+        pairs = zip(found, totals.tolist(), strict=True)
+        return [Likelihood(best.score, total, len(best.tokens)) for (best,), total in pairs]
+
+    sizes = [max(writer.size(each.source), len(each.prefix)) for each in requests]
+    return share(score_batch, sizes, writer, beam=2)
 
 
 @torch.inference_mode()

@@ -6,15 +6,16 @@ import os
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import numpy as np
-import safetensors.numpy
 from safetensors import SafetensorError
 
 from gentool.records import GentoolError, map_records, read_records
 from gentool.records.codec import format_json
 from gentool.records.files import Source
+
+if TYPE_CHECKING:  # `info` and `view` start without it
+    import numpy as np
 
 FORMAT_VERSION = 1
 CONFIG = "config.json"
@@ -35,9 +36,11 @@ class ModelFolder:
         """Names the weights and `.json` documents. People may edit the `.jsonl` ones."""
         return str(self.config["fingerprint"])
 
-    def arrays(self) -> dict[str, np.ndarray]:
+    def arrays(self) -> dict[str, "np.ndarray"]:
+        from safetensors.numpy import load_file
+
         try:
-            return safetensors.numpy.load_file(self.path / WEIGHTS)
+            return load_file(self.path / WEIGHTS)
         except SafetensorError as error:
             raise _damaged(self.path / WEIGHTS) from error
 
@@ -51,10 +54,13 @@ class ModelFolder:
 def save_model(
     path: Source,
     config: Mapping[str, Any],
-    arrays: Mapping[str, np.ndarray],
+    arrays: Mapping[str, "np.ndarray"],
     documents: Mapping[str, Any],
 ) -> ModelFolder:
     """Write a model into the folder `path`. `config` must name its `kind`."""
+    import numpy as np
+    import safetensors.numpy
+
     path = Path(path)
     path.mkdir(exist_ok=True)
     contents = {name: _serialise(name, document) for name, document in documents.items()}

@@ -33,7 +33,7 @@ class TrainingFolder:
         final = self.workspace.final
         try:
             open_model(final, None)
-            if json.loads((final / RUN).read_bytes()) != identity:
+            if _differing(json.loads((final / RUN).read_bytes()), identity):
                 return False
         except (GentoolError, FileNotFoundError, ValueError):
             return False
@@ -94,7 +94,8 @@ def _changes(before: Identity, now: Identity) -> str:
 
 
 def _differing(before: Identity, now: Identity) -> list[str]:
-    return [key for key in before | now if before.get(key) != now.get(key)]
+    """The version that began a run is only recorded: any later one goes on with it."""
+    return [key for key in before | now if key != "gentool" and before.get(key) != now.get(key)]
 
 
 def _change(key: str, before: Any, now: Any) -> str:

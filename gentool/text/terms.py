@@ -8,11 +8,14 @@ from itertools import chain
 import regex
 import Stemmer
 
-from gentool.text.bm25 import stopwords
+from gentool.text.hollow import hollow
 
-_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
-_WORD = regex.compile(rf"[{_UNSPACED}]\p{{M}}*|[[\p{{L}}\p{{N}}\p{{M}}]--[{_UNSPACED}]]+", regex.V1)
-_UNSPACED_CHARACTER = regex.compile(f"[{_UNSPACED}]")
+with hollow("bm25s"):
+    from bm25s import stopwords
+
+UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+_WORD = regex.compile(rf"[{UNSPACED}]\p{{M}}*|[[\p{{L}}\p{{N}}\p{{M}}]--[{UNSPACED}]]+", regex.V1)
+_UNSPACED_CHARACTER = regex.compile(f"[{UNSPACED}]")
 _STOP_WORDS = {
     "en": (*stopwords.STOPWORDS_EN_PLUS, "n"),  # tokenised text splits off "n't"
     "de": stopwords.STOPWORDS_GERMAN,

@@ -52,9 +52,8 @@ class SpooledBatches(Sequence[dict[str, Tensor]]):
         device: torch.device,
         folder: Path | None = None,
     ) -> None:
-        self.spool, self.device, self.examples = Spool(folder), device, 0
+        self.spool, self.device = Spool(folder), device
         for pool in _pools(examples):
-            self.examples += len(pool)
             random.Random(len(self.spool)).shuffle(pool)
             for group in _groups(pool, lengths, budget):
                 self.spool.append(safetensors.torch.save(collate(group, torch.device("cpu"))))

@@ -3,7 +3,6 @@
 from io import BytesIO
 
 from gentool.images.files import image_path
-from gentool.images.ink import open_image
 from gentool.records import Record, RecordError
 from gentool.view.cards import Card
 from gentool.view.page import data_url
@@ -13,6 +12,8 @@ MAX_SIDE = 1400
 
 def picture(record: Record) -> Card:
     """An image that cannot be read leaves its `problem`, and the rest of its card is shown."""
+    from gentool.images.ink import open_image  # slow to import, and most pages have no image
+
     try:
         image = open_image(image_path(record)).convert("RGBA")
     except RecordError as error:

@@ -1,21 +1,25 @@
-# Times the template commands through each interface: make -C recipes/benchmarks
-# Each NAME.mk times another family beside its peers: make -C recipes/benchmarks NAME
+# Times every command and format through each interface, beside its peer: make -C recipes/benchmarks
+# Some of them: make -C recipes/benchmarks ONLY='generate score'
+# Each NAME.mk holds a longer comparison: make -C recipes/benchmarks NAME
 #
-# Run it on an idle machine. GENTOOL_DATA must hold e2e/{trainset,testset_w_refs}.csv, as for ../e2e.
+# Run it on an idle machine. It needs the data of the recipes whose models it runs, and trains any
+# that is missing.
 
 include ../common.mk
 
-.PHONY: out/scores.json
+SUMY := out/sumy/bin/python
+MODELS := multi30k im2latex rotowire cnndm-extract
 
-out/scores.json: templates.py out/train.jsonl out/test.jsonl
-	$(LAUNCH) $(PYTHON) $^ | tee $@
+.PHONY: everything
 
-out/train.jsonl:
+everything: $(SUMY) $(MODELS:%=../%/out/model) out/lm
+	PYTHONPATH=.. $(LAUNCH) $(PYTHON) everything.py $(ONLY) | tee out/everything.md
+
+../%/out/model:
+	$(MAKE) -C ../$* out/model
+
+out/lm:
 	mkdir -p $(@D)
-	$(GENTOOL) preprocess --from e2e $(call data,e2e/trainset.csv) > $@
-
-out/test.jsonl:
-	mkdir -p $(@D)
-	$(GENTOOL) preprocess --from e2e $(call data,e2e/testset_w_refs.csv) > $@
+	$(GENTOOL) train lm --input-format text $(call data,multi30k/train.en) --steps 100 --out $@
 
 include $(wildcard *.mk)

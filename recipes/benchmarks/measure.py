@@ -1,42 +1,48 @@
 """Timing commands from outside, as a user meets them."""
 
-import json
 import os
 import subprocess
 import sys
 import time
+from pathlib import Path
 from statistics import median
+from tempfile import TemporaryFile
+from typing import NamedTuple
 
-GENTOOL = [sys.executable, "-m", "gentool"]
+GENTOOL = [Path(sys.executable).with_name("gentool")]
 
 
-def run(command, path=None, piped=False):
-    """Wall seconds, start-up included, and peak megabytes."""
-    start = time.perf_counter()
-    source = subprocess.Popen(["cat", path], stdout=subprocess.PIPE) if piped else None
+class Cost(NamedTuple):
+    seconds: float
+    megabytes: float  # the peak of the largest process
+
+
+def run(command, path=None, piped=False, stdout=subprocess.DEVNULL):
+    """Start-up is included."""
     arguments = [*command, path] if path and not piped else command
-    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    process = subprocess.Popen(arguments, stdin=source and source.stdout, **quiet)
-    _, status, usage = os.wait4(process.pid, 0)
-    assert status == 0, arguments
-    return time.perf_counter() - start, usage.ru_maxrss / 1024
+    with TemporaryFile() as errors:
+        start = time.perf_counter()
+        source = subprocess.Popen(["cat", path], stdout=subprocess.PIPE) if piped else None
+        stdin = source.stdout if source else subprocess.DEVNULL
+        process = subprocess.Popen(arguments, stdin=stdin, stdout=stdout, stderr=errors)
+        _, status, usage = os.wait4(process.pid, 0)
+        seconds = time.perf_counter() - start
+        errors.seek(0)
+        assert status == 0, (arguments, errors.read()[-1000:].decode())
+    return Cost(seconds, usage.ru_maxrss / 1024)
 
 
-def stream(arguments, path, count, piped=False):
-    seconds, megabytes = run([*GENTOOL, *arguments.split()], path, piped)
-    return {"per_second": round(count / seconds), "megabytes": round(megabytes)}
-
-
-def converse(arguments, records):
-    """Seconds to the first reply, and the median for each later one, sent one at a time."""
-    start = time.perf_counter()
+def converse(command, lines, opening=b""):
+    """The median seconds to a reply, after the first, with one line sent at a time."""
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-    with subprocess.Popen([*GENTOOL, *arguments.split()], text=True, **pipes) as process:
+    with subprocess.Popen(command, **pipes) as process:
+        process.stdin.write(opening)
         waits = []
-        for record in records:
-            print(json.dumps(record), file=process.stdin, flush=True)
+        for line in lines:
+            start = time.perf_counter()
+            process.stdin.write(line)
+            process.stdin.flush()
             assert process.stdout.readline()
             waits.append(time.perf_counter() - start)
-            start = time.perf_counter()
         process.communicate()
-    return waits[0], median(waits[1:])
+    return median(waits[1:])

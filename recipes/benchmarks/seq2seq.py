@@ -11,7 +11,7 @@ import time
 from itertools import islice, product
 from pathlib import Path
 
-from measure import GENTOOL, converse, run, stream
+from measure import GENTOOL, run
 from sacrebleu import corpus_bleu
 
 from gentool.commands.preprocess import preprocess
@@ -123,17 +123,6 @@ def decoding():
         timed("ctranslate2", seconds, joined(outputs), **settings)
 
 
-def interfaces():
-    folder = OUT / "multi30k"
-    command = f"translate --model {MODEL}"
-    save(folder / "many", load(folder / "train.jsonl")[:10_000])
-    for name, piped in ("test.jsonl", False), ("test.jsonl", True), ("many", False):
-        count = len(load(path := folder / name))
-        report("pipe" if piped else "file", records=count, **stream(command, path, count, piped))
-    first, later = converse(command, load(folder / "test.jsonl")[:100])
-    report("one at a time", first_seconds=round(first, 2), later_ms=round(1000 * later, 1))
-
-
 def memory():
     folder = OUT / "multi30k"
     (folder / "tenfold").write_text(10 * (folder / "train.jsonl").read_text())
@@ -168,5 +157,5 @@ def _decode_copiers(folder):
 if __name__ == "__main__":
     configure()
     PEER, DATA, MODEL, OUT = (Path(argument).absolute() for argument in sys.argv[1:5])
-    for part in sys.argv[5:] or ("training", "decoding", "interfaces", "memory", "copying"):
+    for part in sys.argv[5:] or ("training", "decoding", "memory", "copying"):
         globals()[part]()

@@ -1,13 +1,12 @@
-# summarize-extract beside sumy: make -C recipes/benchmarks summarize [sumy-rouge]
+# The oracle's speed, and sumy's ROUGE: make -C recipes/benchmarks summarize sumy-rouge
 #
 # GENTOOL_DATA must hold the CNN/DailyMail test stories, as for ../cnndm-extract.
 
-SUMY := out/sumy/bin/python
 SUMY_METHODS := luhn sum_basic lex_rank lsa reduction text_rank
 
 .PHONY: summarize sumy-rouge
 
-summarize: summarize.py $(SUMY) out/stories.jsonl
+summarize: summarize.py out/stories.jsonl
 	$(LAUNCH) $(PYTHON) $^ | tee out/summarize.json
 
 sumy-rouge: $(SUMY_METHODS:%=out/sumy-%.json)

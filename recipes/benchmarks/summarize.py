@@ -1,20 +1,16 @@
-"""Time summarize-extract beside sumy and rouge-score: `python summarize.py SUMY_PYTHON stories`."""
+"""Time the oracle beside rouge-score, and single long texts: `python summarize.py stories`."""
 
 import json
-import subprocess
 import sys
 import time
 from pathlib import Path
-from tempfile import NamedTemporaryFile
 
-from measure import converse, stream
 from rouge_score.rouge_scorer import RougeScorer
 
 from gentool.commands.summarize_extract import summarize_extract
 from gentool.summarize.document import document_of
 
-SUMY_METHODS = ["luhn", "sum_basic", "lex_rank", "lsa", "reduction", "text_rank"]
-SUMY_STORIES, ORACLE_STORIES = 200, 100
+ORACLE_STORIES = 100
 
 
 def timed(function, *arguments, **options):
@@ -29,32 +25,6 @@ def summarize(records, **options):
 
 def spread(items, count):
     return items[:: max(len(items) // count, 1)][:count]
-
-
-def against_sumy(python, path, records):
-    """Stories a second. Only gentool's file and pipe pay for starting, reading and writing."""
-    some, sumy = spread(records, SUMY_STORIES), {}
-    with NamedTemporaryFile("w") as file:
-        print(*map(json.dumps, some), sep="\n", file=file, flush=True)
-        for method in SUMY_METHODS:
-            peer = [python, Path(__file__).with_name("summarize_sumy.py"), method, file.name]
-            seconds = subprocess.run(peer, capture_output=True, check=True).stderr.split()[-1]
-            sumy[method] = len(some) / float(seconds)
-    rates = {
-        "python": len(records) / timed(summarize, records)[0],
-        "file": stream("summarize-extract", path, len(records))["per_second"],
-        "pipe": stream("summarize-extract", path, len(records), piped=True)["per_second"],
-    }
-    return {
-        "sumy": {name: round(rate) for name, rate in sumy.items()},
-        "gentool": {name: round(rate) for name, rate in rates.items()},
-        "ratio": {name: round(rate / max(sumy.values()), 1) for name, rate in rates.items()},
-    }
-
-
-def one_at_a_time(records):
-    first, later = converse("summarize-extract", records)
-    return {"first_seconds": round(first, 2), "later_milliseconds": round(1000 * later, 2)}
 
 
 def greedy_loop(scorer, sentences, reference):
@@ -101,11 +71,9 @@ def books(records):
     }
 
 
-def main(python, path):
+def main(path):
     records = [json.loads(line) for line in Path(path).read_text().splitlines()]
     figures = {
-        "stories_a_second": against_sumy(python, Path(path), records),
-        "one_at_a_time": one_at_a_time(records[:200]),
         "oracle": against_rouge_score(records),
         "books": books(records),
     }

@@ -4,5 +4,7 @@
 view: view.py out/view.jsonl
 	$(LAUNCH) $(PYTHON) $^ | tee out/view.json
 
-out/view.jsonl: out/train.jsonl
-	$(GENTOOL) segment-hsmm $< | sed -n 1,10000p > $@
+out/view.jsonl:
+	mkdir -p $(@D)
+	$(GENTOOL) preprocess --from e2e $(call data,e2e/trainset.csv) | $(GENTOOL) segment-hsmm \
+		| sed -n 1,10000p > $@

@@ -6,17 +6,16 @@
 
 PRETRAINING_STEPS ?= 9600
 TUNING_STEPS ?= 2400
-REMIXES ?= 30000
+REMIXES ?= 50000
 TRAIN_INK ?= $(call data,crohme/train.inkml.tar.bz2)
 INK_2013 ?= $(call data,crohme/test2013.inkml.tar.bz2)
 INK_2014 ?= $(call data,crohme/test2014.inkml.tar.bz2)
 
 METRICS := exact edit bleu --tokenize none
-BATCH := --batch-tokens 8192
-TRAIN := $(BATCH) --init out/pretrained/model --steps $(TUNING_STEPS)
+TRAIN := --init out/pretrained/model --steps $(TUNING_STEPS)
 VARIANTS := real 2013
 # No synthetic pretraining, for as many steps in all.
-TRAIN.real := $(BATCH) --steps $$(($(PRETRAINING_STEPS) + $(TUNING_STEPS)))
+TRAIN.real := --steps $$(($(PRETRAINING_STEPS) + $(TUNING_STEPS)))
 
 include ../seq2seq.mk
 
@@ -26,7 +25,7 @@ out/model: out/data/train.jsonl out/data/valid.jsonl out/pretrained/model
 
 out/pretrained/model: out/data/mixed.jsonl out/data/valid.jsonl
 	mkdir -p $(@D)
-	$(TRAIN_ON) $(BATCH) --steps $(PRETRAINING_STEPS)
+	$(TRAIN_ON) --steps $(PRETRAINING_STEPS)
 
 out/2013/test.jsonl: out/model
 	mkdir -p $(@D)
@@ -43,7 +42,8 @@ out/data/train.jsonl out/data/valid.jsonl: out/data/%.jsonl: out/data/all.jsonl 
 	$(PYTHON) split.py $* < $< | shuf --random-source=$< > $@
 
 out/data/synthetic.jsonl: out/data/train.jsonl
-	$(PYTHON) ../formulas.py < $< | $(PREPROCESS) latex --handwriting $(TRAIN_INK) --remix $(REMIXES) $(IMAGES) > $@
+	$(PYTHON) symbols.py $(TRAIN_INK) out/data/ink < $<
+	$(PYTHON) ../formulas.py < $< | $(PREPROCESS) latex --handwriting out/data/ink --remix $(REMIXES) $(IMAGES) > $@
 
 out/data/mixed.jsonl: out/data/train.jsonl out/data/synthetic.jsonl
 	cat $^ | shuf --random-source=$< > $@

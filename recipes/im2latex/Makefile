@@ -5,13 +5,13 @@
 # its last 300 images. For the whole set, give each of TRAIN_SET and TEST_SET as the formulas' file,
 # the images' folder and the split's list. It needs TeX: apt install texlive-latex-base dvipng.
 
-STEPS ?= 12000
-REMIXES ?= 30000
+STEPS ?= 18000
+REMIXES ?= 60000
 TRAIN_SET ?= $(call data,im2latex/val-formulas.txt) $(call data,im2latex/val-images.tar.gz)
 TEST_SET ?= $(call data,im2latex/test-formulas.txt) $(call data,im2latex/test-images.tar.gz)
 
 METRICS := bleu exact edit image-match --tokenize none
-TRAIN := --steps $(STEPS) --batch-tokens 8192
+TRAIN := --steps $(STEPS)
 VARIANTS := real
 CHANGES := small large jpeg
 
@@ -43,5 +43,6 @@ out/data/valid.jsonl: out/data/all.jsonl
 out/data/synthetic.jsonl: out/data/real.jsonl
 	$(PYTHON) ../formulas.py < $< | $(PREPROCESS) latex --remix $(REMIXES) --images out/data/images > $@
 
+# Each real image comes twice.
 out/data/train.jsonl: out/data/real.jsonl out/data/synthetic.jsonl
-	cat $^ | shuf --random-source=$< > $@
+	cat $< $^ | shuf --random-source=$< > $@

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from gentool import __version__
-from gentool.cli.registry import COMMANDS
+from gentool.cli.registry import COMMANDS, KINDS
 
 ANNOTATE = ("score", "chrf", "--per-record")
 GOOD = '{"id": 1, "output": "a b", "target": "a b"}\n'
@@ -105,7 +105,8 @@ def test_a_full_disk_gives_a_traceback_only_on_request(start_gentool, monkeypatc
     ("arguments", "message"),
     [
         ("scor", "Did you mean 'score'"),
-        ("score blue", "neither a file nor a metric"),
+        ("score blue", "nor a metric (did you mean 'bleu'?)"),
+        ("generate --templat 3", "--template"),
         ("score bleu --field output", "NAME=VALUE"),
         ("score bleu --max-errors 3", "--on-error keep"),
         ("preprocess --from e2e --target ref", "--from csv"),
@@ -115,13 +116,26 @@ def test_wrong_usage_exits_with_2(gentool, arguments, message):
     assert message in gentool(*arguments.split(), status=2).stderr
 
 
+@pytest.mark.parametrize(
+    ("line", "completion"),
+    [
+        ("gentool seg", "segment-hsmm"),
+        ("gentool train lm --voc", "--vocabulary"),
+        ("gentool preprocess --from sq", "squad"),
+    ],
+)
+def test_the_shell_completes_commands_options_and_choices(gentool, line, completion):
+    asked = {"COMP_WORDS": line, "COMP_CWORD": str(line.count(" "))}
+    assert gentool(env=asked | {"_GENTOOL_COMPLETE": "complete_bash"}).stdout == completion + "\n"
+
+
 def test_version(gentool):
     assert gentool("--version").stdout == f"gentool {__version__}\n"
 
 
-@pytest.mark.parametrize("command", COMMANDS)
+@pytest.mark.parametrize("command", [*COMMANDS, *(f"train {kind}" for kind in KINDS)])
 def test_help_ends_with_an_example(gentool, command):
-    ending = gentool(command, "--help").stdout.split("\n\n")[-1]
+    ending = gentool(*command.split(), "--help").stdout.split("\n\n")[-1]
     assert "Example" in ending and f"gentool {command}" in ending
 
 
@@ -130,11 +144,14 @@ def test_help_ends_with_an_example(gentool, command):
     [
         ("--help", ""),
         ("preprocess --from csv", "name\nAromi\n"),
-        ("score bleu nist cider coco-rouge chrf", GOOD),
+        ("score bleu nist cider coco-rouge chrf rouge", GOOD),
+        ("summarize-extract", '{"text": "A."}'),
+        ("view", GOOD),
+        ("info", ""),
     ],
 )
 def test_commands_without_a_model_import_nothing_heavy(gentool, arguments, stdin):
     result = gentool(*arguments.split(), stdin=stdin, env={"PYTHONPROFILEIMPORTTIME": "1"})
     imported = {line.split("|")[-1].strip() for line in result.stderr.splitlines()}
     assert "typer" in imported
-    assert not imported & {"torch", "rich"}
+    assert not imported & {"torch", "rich", "numpy"}

@@ -13,10 +13,9 @@ from dataclasses import dataclass
 
 import pytest
 import torch
-import typer
 from torch.distributed import TCPStore
 
-from gentool.cli.main import build_app
+from gentool.cli.main import build_command
 from gentool.records.signals import STOP_SIGNALS
 
 FORKS = multiprocessing.get_context("forkserver")
@@ -163,7 +162,7 @@ def run_here(tmp_path, monkeypatch):
     def run_here(line):
         arguments = line.split()
         with chdir(tmp_path):
-            typer.main.get_command(build_app(arguments))(arguments, standalone_mode=False)
+            build_command(arguments)(arguments, standalone_mode=False)
 
     for name in ("GENTOOL_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"):
         monkeypatch.setenv(name, "1")

@@ -64,6 +64,13 @@ def test_an_unfinished_run_is_refused_to_other_settings_or_data_until_restart(
     assert sorted(path.name for path in tmp_path.iterdir()) == ["hotels.jsonl", "m"]
 
 
+def test_a_checkpoint_of_an_earlier_version_is_resumed(start, unfinished, tmp_path):
+    run = tmp_path / "m.partial/run.json"
+    run.write_text(json.dumps(json.loads(run.read_text()) | {"gentool": "0.1.9"}))
+    again = start(ENDLESS)
+    again.wait_until(lambda: again.streams[2].exists() and "resuming" in again.stderr)
+
+
 def test_a_finished_run_is_not_repeated_but_still_tees(start, hotel_file, tmp_path):
     hotel_file.write_text(hotel_file.read_text() + '{"id": "odd", "price": 12.50}\n')
     line = "train facts --out m --steps 100 --tee --on-error keep"

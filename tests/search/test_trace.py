@@ -52,7 +52,7 @@ class Bigrams:
 def trace(*prefixes):
     writer, how = Bigrams(), Decoding(beam=2)
     requests = [Request(None, writer.encode(prefix, None)) for prefix in prefixes]
-    return Tracer(writer, how)(requests, [best for best, *_ in write(writer, requests, how)])
+    return Tracer(writer, how)(requests, [best for best, *_ in write(writer, requests, how, True)])
 
 
 def test_steps_have_the_models_probabilities_and_its_alternatives():

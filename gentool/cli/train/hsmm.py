@@ -10,7 +10,9 @@ def hsmm(
     source: Input,
     training: Training,
     states: Annotated[int, typer.Option(metavar="K", min=2, max=512, help="Hidden states.")] = 48,
-    hidden: Annotated[int, typer.Option(metavar="N", min=4, max=4096, help="LSTM width.")] = 128,
+    hidden: Annotated[
+        int, typer.Option("--width", "--hidden", metavar="N", min=4, max=4096, help="The LSTM's.")
+    ] = 128,
     top: Annotated[int, typer.Option(metavar="N", min=1, help="Templates to keep.")] = 100,
 ) -> None:
     """Learn templates from tables and their texts.

@@ -3,6 +3,7 @@ from typing import Annotated
 import typer
 
 from gentool.cli.groups import Input, Training, on_device
+from gentool.cli.options import LearningRate
 
 
 @on_device
@@ -31,10 +32,7 @@ def reader(
         int | None,
         typer.Option(metavar="N", min=1, max=48, help="Without --encoder: by default, 4."),
     ] = None,
-    learning_rate: Annotated[
-        float | None,
-        typer.Option(metavar="RATE", min=1e-9, max=1, help="The peak. By default, set by size."),
-    ] = None,
+    learning_rate: LearningRate = None,
 ) -> None:
     """Learn to find the answer in a context, for qa-span.
 

@@ -40,8 +40,6 @@ class Codec(ABC, Generic[Item]):
     decoding: Decoding = Decoding(length_penalty=1.0, margin=4.0)
     max_target: ClassVar[int] = 256
     """Training skips a longer reference."""
-    practice: ClassVar[int] = 1
-    """How many times a text's default budget this source needs."""
 
     def __init__(self, document: dict[str, Any]) -> None:
         self.document = document

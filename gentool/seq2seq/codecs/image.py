@@ -19,7 +19,7 @@ from gentool.nn.padding import Arrays
 from gentool.records import GentoolError, Record, RecordError, attempt, counted, notify
 from gentool.search.balance import Balanced, Bans, Nesting
 from gentool.search.beam import Stepper
-from gentool.search.writer import Decoding, Reading, Search
+from gentool.search.writer import Reading, Search
 from gentool.seq2seq.codecs.codec import Codec, Pair, Source
 from gentool.seq2seq.networks.encoders import SourceEncoder
 from gentool.seq2seq.networks.image import ImageEncoder
@@ -45,9 +45,6 @@ class ImageSource(Source):
 
 
 class ImageCodec(Codec[Picture]):
-    decoding = Decoding(margin=4.0)  # a reward for length would favour endless spaces
-    practice = 5  # it must learn to see, and distortion keeps the images fresh
-
     def __init__(self, document: dict[str, Any]) -> None:
         super().__init__(document)
         self.spellings = [""] * (UNKNOWN + 1) + document["tokens"]
@@ -81,7 +78,7 @@ class ImageCodec(Codec[Picture]):
         return self
 
     def suggest(self) -> Settings:
-        return Settings(width=192, layers=1, decoder_layers=3, dropout=0.1)
+        return Settings(width=192, layers=1, decoder_layers=3, batch_tokens=4096)
 
     def prepare(
         self, item: Picture, targets: Sequence[str], chance: random.Random

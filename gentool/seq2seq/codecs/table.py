@@ -13,6 +13,7 @@ from gentool.records import (
     Table,
     field_key,
     parse_table,
+    some,
     with_table,
 )
 from gentool.search.writer import Reading
@@ -114,7 +115,7 @@ class TableCodec(VerbalCodec[Table]):
         unknown = [cell.field for cell in table if cell.key not in self.fields]
         if 2 * len(unknown) > len(table):
             raise RecordError(
-                f"the model never learned most of these fields ({', '.join(unknown[:5])}); "
+                f"the model never learned most of these fields: {some(unknown, like=self.fields)}; "
                 "give --model one that was trained on such tables"
             )
         source = self.lay_out(table)

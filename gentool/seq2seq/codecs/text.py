@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from typing import Any
 
 from gentool.records import Record, text_of
-from gentool.search.parts import by_sentence, by_window
+from gentool.search.parts import SUMMARY_SHARE, by_sentence, by_window
 from gentool.search.writer import Decoding, Reading
 from gentool.seq2seq.codecs.codec import Pair, Source
 from gentool.seq2seq.codecs.spelling import Position
@@ -14,7 +14,6 @@ from gentool.seq2seq.settings import Settings
 from gentool.text.sentences import sentence_spans
 
 MAX_SENTENCE, MAX_DOCUMENT = 256, 400  # tokens
-SUMMARY_SHARE = 0.6  # a summary has under this share of its source's bytes
 TRANSLATING = Decoding(length_penalty=1.5, margin=1.5)
 
 

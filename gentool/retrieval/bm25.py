@@ -4,9 +4,9 @@ import sys
 
 sys.modules.setdefault("jax", None)  # type: ignore[arg-type]
 try:
-    from bm25s import BM25, stopwords
+    from bm25s import BM25
 finally:
     if sys.modules["jax"] is None:
         del sys.modules["jax"]
 
-__all__ = ["BM25", "stopwords"]
+__all__ = ["BM25"]

@@ -1,5 +1,0 @@
-def test_an_installed_jax_is_not_started(gentool, tmp_path):
-    (tmp_path / "jax.py").write_text("raise SystemExit('JAX took the GPU')")
-    env = {"PYTHONPATH": str(tmp_path)}
-    done = gentool("summarize-extract", stdin=[{"text": "One sentence."}], env=env)
-    assert done.records[0]["output"] == "One sentence."
