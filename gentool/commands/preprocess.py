@@ -2,10 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from importlib import import_module
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from gentool.records import STOP, GentoolError, OnError, Record, map_batches
 from gentool.records.files import STDIN, Source
+
+BATCH = 64
 
 
 class Format(NamedTuple):
@@ -68,5 +71,6 @@ def preprocess(
         if str(outputs) == STDIN and STDIN in map(str, paths):
             raise GentoolError("the data and --outputs are both stdin; name a file for one")
         records = join_outputs(records, outputs, encoding)
-    # Batches of one, so that a row from a pipe never waits for the next.
-    return map_batches(records, lambda batch: batch, size=1, on_error=on_error)
+    # A row from a pipe must not wait for the next, but a flush for each is slow.
+    size = BATCH if all(str(path) != STDIN and Path(path).is_file() for path in paths) else 1
+    return map_batches(records, lambda batch: batch, size=size, on_error=on_error)

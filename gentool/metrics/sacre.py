@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 
 from sacrebleu import BLEU, CHRF
+from sacrebleu.tokenizers.tokenizer_13a import Tokenizer13a
+from sacrebleu.tokenizers.tokenizer_re import TokenizerRegexp
 
 from gentool.metrics.metric import Metric, Pair
 
@@ -38,6 +40,12 @@ class Bleu(_SacreMetric):
     def __init__(self, lowercase: bool, tokenize: str) -> None:
         super().__init__(BLEU(lowercase=lowercase, tokenize=tokenize))
         self._sentence = _SacreMetric(BLEU(effective_order=True))
+
+    def _statistics(self, pairs: Sequence[Pair]) -> list[list[float]]:
+        # Its tokenisers would each remember 65,536 texts, and few come twice.
+        for tokenizer in (Tokenizer13a, TokenizerRegexp):
+            tokenizer.__call__.cache_clear()
+        return super()._statistics(pairs)
 
     def record_scores(self, statistics: list[float]) -> list[float]:
         return self._sentence.corpus_scores(statistics)

@@ -3,7 +3,7 @@
 import json
 import math
 import re
-from typing import Any, NoReturn, Self
+from typing import Any, ClassVar, NoReturn, Self
 
 from gentool.records.errors import RecordError
 from gentool.records.limits import MAX_DEPTH, MAX_VALUES
@@ -18,9 +18,12 @@ class SpelledFloat(float):
     """A number such as 12.50 or 1e3, which prints as it was written."""
 
     spelling: str
+    is_in_use: ClassVar[bool] = False
+    """Until this process has made one, no record has to be searched for them."""
 
     def __new__(cls, spelling: str) -> Self:
         number = super().__new__(cls, spelling)
+        SpelledFloat.is_in_use = True
         number.spelling = str(spelling)
         return number
 
@@ -105,11 +108,13 @@ def format_json(value: Any) -> str:
         return value.spelling
     text = _encode(value)
     # The C encoder respells every float, so the parts that may hold one are written here.
-    if _MAY_HOLD_FLOAT.search(text):
+    if SpelledFloat.is_in_use and _MAY_HOLD_FLOAT.search(text):
         if isinstance(value, dict):
             pairs = (f"{_encode(str(key))}: {format_json(item)}" for key, item in value.items())
             text = "{" + ", ".join(pairs) + "}"
         elif isinstance(value, list | tuple):
             text = "[" + ", ".join(map(format_json, value)) + "]"
+    if text.isascii():
+        return text
     # JSON allows these bare, but some readers end a line at them.
     return text.replace("\x85", r"\u0085").replace("\u2028", r"\u2028").replace("\u2029", r"\u2029")

@@ -10,6 +10,8 @@ from gentool.records.keys import has_failed
 from gentool.records.record import Record
 from gentool.records.writing import flush_output
 
+BATCH_BYTES = 2 * 2**20  # so that large records come fewer at a time
+
 T = TypeVar("T")
 Result = Record | list[Record] | RecordError
 
@@ -102,12 +104,14 @@ def _within_memory(
 
 def _batches(records: Iterable[Record], size: int) -> Iterator[list[Record]]:
     batch: list[Record] = []
+    weight = 0
     try:
         for record in records:
             batch.append(record)
-            if len(batch) >= size or getattr(record, "ends_batch", False):
+            weight += getattr(record, "size", 0)
+            if len(batch) >= size or weight > BATCH_BYTES or getattr(record, "ends_batch", False):
                 yield batch
-                batch = []
+                batch, weight = [], 0
     except GentoolError:
         # A file that breaks off must not take the records before the break with it.
         yield batch

@@ -58,8 +58,10 @@ class Reader(Iterator[Record]):
             if "\0" in line:  # UTF-16 with no mark is otherwise sound UTF-8
                 raise UnicodeError
             is_text = self.format == "text"
-            record = {"text": line.removesuffix("\r")} if is_text else parse_record(line)
-            return located(record, location)
+            parsed = {"text": line.removesuffix("\r")} if is_text else parse_record(line)
+            record = located(parsed, location)
+            record.size = len(content)
+            return record
         except UnicodeError:
             fault = RecordError(self.charset.objection)
         except RecordError as error:

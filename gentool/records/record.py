@@ -13,6 +13,8 @@ class InputRecord(Record):
 
     location: str
     """FILE:LINE."""
+    size: int = 0
+    """In bytes, as it was read."""
     fault: RecordError | None = None
     """Why the line could not be read. The command's `OnError` decides what follows."""
     ends_batch: bool = False

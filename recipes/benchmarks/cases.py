@@ -102,7 +102,7 @@ CASES = [
     trainer("hsmm", inputs.pairs, 100, 20, top=5),
     trainer("facts", inputs.pairs, 1000, 100),
     trainer("seq2seq", inputs.translations, 2000, 10),
-    trainer("planner", inputs.small_games, 50, 10),
+    trainer("planner", inputs.small_games, 60, 60),
     trainer("lm", inputs.translations, 2000, 10),
     trainer("ngram", inputs.translations, 2000, None),
     trainer("extractor", inputs.stories, 100, 5),

@@ -1,15 +1,21 @@
 """Timing commands from outside, as a user meets them."""
 
-import os
 import subprocess
 import sys
 import time
 from pathlib import Path
 from statistics import median
-from tempfile import TemporaryFile
 from typing import NamedTuple
 
 GENTOOL = [Path(sys.executable).with_name("gentool")]
+# A child's peak of memory begins at its parent's, so the parent has to be small.
+TIMER = """
+import os, sys, time
+start = time.perf_counter()
+_, status, usage = os.wait4(os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ), 0)
+print(time.perf_counter() - start, usage.ru_maxrss / 1024, file=sys.stderr)
+sys.exit(status != 0)
+"""
 
 
 class Cost(NamedTuple):
@@ -20,16 +26,16 @@ class Cost(NamedTuple):
 def run(command, path=None, piped=False, stdout=subprocess.DEVNULL):
     """Start-up is included."""
     arguments = [*command, path] if path and not piped else command
-    with TemporaryFile() as errors:
-        start = time.perf_counter()
-        source = subprocess.Popen(["cat", path], stdout=subprocess.PIPE) if piped else None
-        stdin = source.stdout if source else subprocess.DEVNULL
-        process = subprocess.Popen(arguments, stdin=stdin, stdout=stdout, stderr=errors)
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - start
-        errors.seek(0)
-        assert status == 0, (arguments, errors.read()[-1000:].decode())
-    return Cost(seconds, usage.ru_maxrss / 1024)
+    source = subprocess.Popen(["cat", path], stdout=subprocess.PIPE) if piped else None
+    done = subprocess.run(
+        [sys.executable, "-S", "-c", TIMER, *arguments],
+        stdin=source.stdout if source else subprocess.DEVNULL,
+        stdout=stdout,
+        stderr=subprocess.PIPE,
+        text=True,
+    )
+    assert done.returncode == 0, (arguments, done.stderr[-1000:])
+    return Cost(*map(float, done.stderr.split()[-2:]))
 
 
 def converse(command, lines, opening=b""):

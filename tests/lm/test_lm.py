@@ -88,7 +88,7 @@ def test_a_corpus_of_empty_texts_is_refused(tmp_path):
 
 
 def test_windows_predict_every_token_of_a_long_text_once():
-    found = [(example["target"] - 1).tolist() for (example,) in windows(range(8), 3)]
+    found = [(example["target"] - 1).tolist() for (example,), *_ in windows(range(8), 3)]
     assert found == [[0, 1, 2, 3], [3, 4, 5, 6], [6, 7]]
 
 

@@ -24,7 +24,7 @@ from gentool.cli.main import main
 line = "\\0".join(sys.argv[1:])
 line = re.sub(r"--(minutes|epochs)\\0\\d+", "--steps\\0" "3", line).replace("30000", "12")
 if re.match("train\\0(seq2seq|lm|extractor|reader|planner)", line) and "--steps" not in line:
-    line += "\\0--steps\\0" + ("20" if "planner" in line else "3")
+    line += "\\0--steps\\0" + ("60" if "planner" in line else "3")
 line = re.sub(r"google-t5/t5-small|facebook/bart-large-cnn", "tiny/t5", line)
 sys.argv[1:] = re.sub(r"(openai-community/)?gpt2", "tiny/gpt2", line).split("\\0")
 main()

@@ -22,7 +22,7 @@ ELSEWHERE = re.compile(
 
 SHOP = f"python {ROOT}/recipes/products/catalogue.py 100 > shop.csv"
 DE_EN = "gentool train seq2seq pairs.jsonl --out de-en"
-ROW = "gentool preprocess --from csv shop.csv --target description | sed -n 1p"
+ROW = "gentool preprocess --from csv shop.csv --target description --list 'colours=;' | sed -n 1p"
 # What a page takes for granted, and is too slow to make for all.
 BEFORE = {
     "README": f"{SHOP}; {ROW} > new.jsonl",

@@ -125,7 +125,7 @@ def test_names_and_values_that_training_never_met_come_out_as_they_are(planner):
         ("Ayr", "a list of sentences"),
         ([[]], "empty sentence"),
         ([["Ayr", "orders"]], "'Ayr' is not a cell"),
-        ([[["Ayr", "orders"]], [["Ayre", "orders"]]], "sentence 2 .* did you mean 'Ayr'"),
+        ([[["Ayr", "orders"]], [["Ayre", "orders"]]], "sentence 2 .*did you mean 'Ayr'"),
         ([[["Ayr", "takings"]]], "'Ayr' has no 'takings'; choose among orders"),
         ([[["Ayr", "floor"]]], "never learned to say 'floor'"),
         ([[["Ayr", "orders", 41]]], "is '40' in the table, not 41"),

@@ -43,6 +43,13 @@ def test_batches_from_a_file_depend_only_on_position(tmp_path, suffix, pack):
     assert sizes == [3000, 3000, 3000, 1000]
 
 
+def test_large_records_come_fewer_to_a_batch(tmp_path):
+    (tmp_path / "in").write_text(('{"a": "' + "x" * 800_000 + '"}\n') * 7)
+    records = read_records([tmp_path / "in"])
+    sizes = map_batches(records, lambda batch: [{"n": len(batch)}] * len(batch), size=100)
+    assert [record["n"] for record in sizes] == [3, 3, 3, 3, 3, 3, 1]
+
+
 def test_a_batch_from_a_pipe_is_whatever_has_arrived():
     reader, writer = os.pipe()
     sizes = map_batches(

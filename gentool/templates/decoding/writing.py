@@ -23,7 +23,7 @@ EFFORTS = (
 )
 REHEARSED = Effort(plans=1, width=2, n_best=1, margin=3.0)  # first, for the model's own choice
 ROWS = 2048  # the most hypotheses in one search
-MAX_REMEMBERED = 20_000
+MAX_REMEMBERED = 4096
 MAX_SLOTS = 60
 
 
