@@ -18,9 +18,9 @@ from gentool.records import (
     attempt,
     did_you_mean,
     map_batches,
-    text_of,
     verbatim,
 )
+from gentool.records.keys import question_of
 from gentool.text.accents import Composed
 
 BATCH = {"cpu": 32, "cuda": 512}
@@ -58,7 +58,7 @@ def qa_span(
 
 
 def _question(record: Record) -> Question:
-    question, passages = text_of(record, "question").strip(), record.get("passages")
+    question, passages = question_of(record), record.get("passages")
     if passages is None:
         if record.get("context") is None:
             raise RecordError(

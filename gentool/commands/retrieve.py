@@ -15,13 +15,12 @@ from gentool.records import (
     counted,
     map_batches,
     notify,
-    text_of,
 )
+from gentool.records.keys import question_of
 from gentool.retrieval.ranking import Ranker
 from gentool.retrieval.weights import Method
 
 BATCH = 512
-MAX_QUESTION = 10_000  # characters
 
 
 def retrieve(
@@ -59,7 +58,7 @@ def _search(records: Iterable[Record], ranker: Ranker, on_error: OnError) -> Ite
     passage = lru_cache(maxsize=2**14)(lambda place: ranker.index.passage(place)._asdict())
 
     def search(batch: list[Record]) -> list[Record | RecordError]:
-        questions = [attempt(_question, record) for record in batch]
+        questions = [attempt(question_of, record) for record in batch]
         ranked = iter(ranker([each for each in questions if isinstance(each, str)]))
         return [
             question
@@ -77,10 +76,3 @@ def _search(records: Iterable[Record], ranker: Ranker, on_error: OnError) -> Ite
         yield record
     if unmatched:
         notify(f"{counted(unmatched, 'question')} shared no keyword with any passage")
-
-
-def _question(record: Record) -> str:
-    question = text_of(record, "question").strip()
-    if len(question) > MAX_QUESTION:
-        raise RecordError(f"the question is over {MAX_QUESTION:,} characters; shorten it")
-    return question

@@ -4,12 +4,11 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any, Self
 
-import torch
 from torch import Tensor, nn
 
 from gentool.nn.softmax import target_log_probs
 from gentool.nn.transformer import Decoder, Embedding, Shape
-from gentool.nn.weights import to_arrays
+from gentool.nn.weights import from_arrays, to_arrays
 from gentool.storage import ModelFolder, save_model
 from gentool.text.pieces import Pieces
 from gentool.training.sequences import PADDING, Batch, tokens_in
@@ -30,7 +29,7 @@ class LanguageModel(nn.Module):
     def load(cls, folder: ModelFolder) -> Self:
         config = folder.config
         model = cls(Pieces(folder.document(PIECES)), Shape(**config["shape"]), config["context"])
-        model.load_state_dict({name: torch.from_numpy(a) for name, a in folder.arrays().items()})
+        from_arrays(model, folder.arrays())
         return model
 
     def save(self, path: Path, training: dict[str, Any]) -> None:

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import chain
 
-from gentool.records import available_cores
+from gentool.records import available_cores, in_parts
 from gentool.records.workers import map_forked
 
 _LEAST_IN_PART, _MOST_IN_PART = 100, 500  # pairs
@@ -36,7 +36,7 @@ class Metric(ABC):
         """Parts of the batch go to the other cores."""
         cores = available_cores() if len(pairs) > _LEAST_IN_PART else 1
         size = min(_MOST_IN_PART, max(_LEAST_IN_PART, len(pairs) // (4 * cores)))
-        parts = [pairs[start : start + size] for start in range(0, len(pairs), size)]
+        parts = in_parts(pairs, size)
         return list(chain.from_iterable(map_forked(self._statistics, parts, cores)))
 
     def _statistics(self, pairs: Sequence[Pair]) -> list[list[float]]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from gentool.planner.model import BEAM, Planner
 from gentool.planner.plan import Plan, format_plan, parse_plan
 from gentool.planner.sheet import Sheet
-from gentool.records import Record, RecordError, attempt, parse_table, some, with_table
+from gentool.records import Record, RecordError, attempt, in_parts, parse_table, some, with_table
 from gentool.storage import ModelFolder
 
 BATCH = 64
@@ -18,8 +18,7 @@ class Author:
         self._fields = folder.config["fields"]
 
     def __call__(self, records: Sequence[Record]) -> list[Record | RecordError]:
-        starts = range(0, len(records), BATCH)
-        return [result for at in starts for result in self._write(records[at : at + BATCH])]
+        return [result for part in in_parts(records, BATCH) for result in self._write(part)]
 
     def _write(self, records: Sequence[Record]) -> list[Record | RecordError]:
         results: dict[int, Record | RecordError] = {}

@@ -22,7 +22,7 @@ from gentool.planner.sheet import Schema, Sheet
 from gentool.planner.speaker import Speaker
 from gentool.planner.tokens import OWN_NAME, Token, cast_of, spell_name
 from gentool.planner.wording import Wording
-from gentool.records import RecordError, field_key
+from gentool.records import RecordError, field_key, in_parts
 from gentool.storage import ModelFolder, save_model
 
 BEAM = 5
@@ -101,7 +101,7 @@ class Planner:
 
     def plan(self, sheets: Sequence[Sheet]) -> list[Plan]:
         size = max(1, BATCH_ENTITIES // max((len(sheet.rows) for sheet in sheets), default=1))
-        batches = (sheets[start : start + size] for start in range(0, len(sheets), size))
+        batches = in_parts(sheets, size)
         return [plan for batch in batches for plan in self.chooser.plan(batch, self.quota)]
 
     def say(self, jobs: Sequence[tuple[Sheet, Plan]], beam: int = BEAM) -> list[Text | RecordError]:

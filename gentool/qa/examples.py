@@ -8,6 +8,7 @@ from unicodedata import normalize
 
 from gentool.qa.windows import Reader, T, Window, check_sizes, cut_windows, tokenize_all
 from gentool.records import GentoolError, Record, RecordError, counted, notify, text_of
+from gentool.records.keys import question_of
 from gentool.records.table import as_whole
 from gentool.retrieval.index import build_index
 from gentool.retrieval.passages import Passage
@@ -32,7 +33,7 @@ class Labelled(NamedTuple, Generic[T]):
 
 def example_of(record: Record) -> Example:
     """With the first `target` that the context holds, where `target_starts` says or else first."""
-    question, context = text_of(record, "question").strip(), text_of(record, "context")
+    question, context = question_of(record), text_of(record, "context")
     check_sizes(question, [context])
     if not context.strip():
         raise RecordError("'context' is empty; give the text to read")

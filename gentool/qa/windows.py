@@ -6,10 +6,9 @@ from typing import Generic, NamedTuple, Protocol, TypeVar
 import torch
 from torch import Tensor
 
-from gentool.records import RecordError
+from gentool.records import RecordError, in_parts
 
 MAX_CONTEXT = 2_000_000  # characters
-MAX_QUESTION = 10_000
 IMPOSSIBLE = -1e4  # the logit of padding
 
 
@@ -48,7 +47,7 @@ class Reader(Protocol[T]):
 def tokenize_all(reader: Reader[T], texts: Iterable[str]) -> dict[str, T]:
     """Many questions share a context, which is then tokenised once."""
     distinct = list(dict.fromkeys(texts))
-    chunks = (distinct[start : start + 1024] for start in range(0, len(distinct), 1024))
+    chunks = in_parts(distinct, 1024)
     tokenized = (each for chunk in chunks for each in reader.tokenize(chunk))
     return dict(zip(distinct, tokenized, strict=True))
 
@@ -56,8 +55,6 @@ def tokenize_all(reader: Reader[T], texts: Iterable[str]) -> dict[str, T]:
 def check_sizes(question: str, contexts: Iterable[str]) -> None:
     if not question:
         raise RecordError("'question' is empty; ask something")
-    if len(question) > MAX_QUESTION:
-        raise RecordError(f"the question is over {MAX_QUESTION:,} characters; shorten it")
     if sum(map(len, contexts)) > MAX_CONTEXT:
         raise RecordError(
             f"there are over {MAX_CONTEXT:,} characters to read; choose passages with `retrieve`"

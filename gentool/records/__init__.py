@@ -4,7 +4,7 @@ from gentool.records.cores import available_cores
 from gentool.records.errors import GentoolError, RecordError, attempt
 from gentool.records.failures import STOP, OnError
 from gentool.records.keys import has_failed, targets_of, text_of, verbatim, with_table
-from gentool.records.mapping import map_batches, map_each, map_records
+from gentool.records.mapping import in_parts, map_batches, map_each, map_records
 from gentool.records.messages import counted, did_you_mean, notify, progress, some
 from gentool.records.reading import read_records
 from gentool.records.record import Record
@@ -28,6 +28,7 @@ __all__ = [
     "did_you_mean",
     "field_key",
     "has_failed",
+    "in_parts",
     "map_batches",
     "map_each",
     "map_records",

@@ -3,6 +3,7 @@
 from unicodedata import normalize
 
 from gentool.records.errors import RecordError
+from gentool.records.limits import MAX_QUESTION
 from gentool.records.messages import did_you_mean
 from gentool.records.record import Record
 
@@ -46,6 +47,13 @@ def verbatim(record: Record, key: str) -> str:
     if text is None:
         raise missing(record, key)
     raise RecordError(f"{key!r} is not text; give a string")
+
+
+def question_of(record: Record) -> str:
+    question = text_of(record, "question").strip()
+    if len(question) > MAX_QUESTION:
+        raise RecordError(f"the question is over {MAX_QUESTION:,} characters; shorten it")
+    return question
 
 
 def targets_of(record: Record) -> list[str]:

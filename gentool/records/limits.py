@@ -5,3 +5,4 @@ MAX_FILE_BYTES = 256 * 2**20  # once decompressed, of a file that has to be read
 MAX_DEPTH = 100
 MAX_VALUES = 4_000_000
 MAX_CELLS = 10_000
+MAX_QUESTION = 10_000  # characters

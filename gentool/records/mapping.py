@@ -83,6 +83,11 @@ def map_records(
     tally.finish()
 
 
+def in_parts(items: Sequence[T], size: int) -> list[list[T]]:
+    """Consecutive runs of `size`. The last may be shorter."""
+    return [list(items[start : start + size]) for start in range(0, len(items), size)]
+
+
 def _within_memory(
     process: Callable[[list[Record]], Sequence[Result]], batch: list[Record]
 ) -> Iterator[Result]:

@@ -7,6 +7,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from gentool.records import in_parts
 from gentool.retrieval.closeness import Ragged, closeness, ragged
 from gentool.retrieval.index import Index, analyse
 from gentool.retrieval.weights import idf, vector_weights
@@ -26,7 +27,7 @@ class Ranker:
     def __call__(self, questions: Sequence[str]) -> list[list[Hit]]:
         """For each question, best first, the passages that share a keyword with it."""
         size = min(max(_SCORES_AT_ONCE // len(self.index), 1), 128)
-        batches = (questions[start : start + size] for start in range(0, len(questions), size))
+        batches = in_parts(questions, size)
         return [hits for batch in batches for hits in self._rank(batch)]
 
     def _rank(self, questions: Sequence[str]) -> list[list[Hit]]:

@@ -12,7 +12,7 @@ import torch
 from gentool.nn.device import default_device, inference_dtype
 from gentool.nn.packed import PackedLinear, pack_linears
 from gentool.nn.padding import collate
-from gentool.nn.weights import to_arrays
+from gentool.nn.weights import from_arrays, to_arrays
 from gentool.records import GentoolError, Record
 from gentool.search.beam import Stepper
 from gentool.search.writer import Decoding, Reading, Search
@@ -43,8 +43,7 @@ class Seq2Seq:
         source = folder.config["source"]
         codec = codec_class(source)(folder.document(CODEC))
         model = cls.new(source, codec, Architecture(**folder.config["architecture"]))
-        weights = {name: torch.from_numpy(array) for name, array in folder.arrays().items()}
-        model.network.load_state_dict(weights)
+        from_arrays(model.network, folder.arrays())
         return model
 
     def save(self, path: Path, expert: int, training: dict[str, Any]) -> None:

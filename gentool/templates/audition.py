@@ -10,7 +10,7 @@ import numpy as np
 import torch
 from rapidfuzz.distance import LCSseq
 
-from gentool.records import Record, Table, progress
+from gentool.records import Record, Table, in_parts, progress
 from gentool.templates.corpus.frames import fits_frames
 from gentool.templates.decoding.bending import fit
 from gentool.templates.decoding.permissions import WORD_BONUS
@@ -64,7 +64,7 @@ def audition(
 
     probes, entrants = _probes(subjects), []
     with progress("Trying templates", len(shortlist)) as advance:
-        for part in (shortlist[start : start + 50] for start in range(0, len(shortlist), 50)):
+        for part in in_parts(shortlist, 50):
             entrants += _try(writer, part, probes)
             advance(len(part))
     chosen = _select(entrants, len(favourites), top)
@@ -170,7 +170,7 @@ def _lost_words(text: Text, vocabulary: Vocabulary) -> int:
 def _fluencies(model: TemplateModel, texts: list[Text]) -> list[float]:
     """How likely each text's plan and its least likely word are, less the search's charges."""
     fluencies: list[float] = []
-    for part in (texts[start : start + 128] for start in range(0, len(texts), 128)):
+    for part in in_parts(texts, 128):
         batch = Batch.of([without_unsaid(text.example) for text in part], model.device)
         words, plans = log_likelihood(model.hsmm(batch)), model.planner(batch)
         bonus = WORD_BONUS * (lengths_of(batch.tokens) - lengths_of(batch.plans))

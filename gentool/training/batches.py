@@ -4,6 +4,8 @@ import random
 from collections.abc import Callable, Hashable, Sequence
 from typing import TypeVar
 
+from gentool.records import in_parts
+
 Example = TypeVar("Example")
 
 
@@ -13,7 +15,7 @@ def by_length(
     """Batches of `size` examples of like length, so that little of each is padding."""
     shuffled = random.Random(seed).sample(examples, len(examples))
     shuffled.sort(key=length)
-    return [shuffled[start : start + size] for start in range(0, len(shuffled), size)]
+    return in_parts(shuffled, size)
 
 
 def hold_out(

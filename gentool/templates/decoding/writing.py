@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from gentool.records import RecordError, Table, attempt
+from gentool.records import RecordError, Table, attempt, in_parts
 from gentool.templates.decoding.checking import reads_true
 from gentool.templates.decoding.drafting import Brief, Draft, Drafter, Effort
 from gentool.templates.decoding.guide import JOINT, LOOSE, PIN
@@ -155,7 +155,7 @@ class Writer:
             ).append(brief)
         for (_, used), group in groups.items():
             size = ROWS // used.width
-            for part in (group[start : start + size] for start in range(0, len(group), size)):
+            for part in in_parts(group, size):
                 for brief, drafts in zip(part, self.drafter.draft(part, used), strict=True):
                     self._drafts[brief, effort] = drafts
 
