@@ -5,6 +5,7 @@ import time
 from collections import deque
 from importlib import import_module
 
+import inputs
 from cases import CASES
 
 from gentool.nn.hardware import configure
@@ -32,4 +33,6 @@ def ours(case, path):
 
 name, path, *as_peer = sys.argv[1:]
 (case,) = (case for case in CASES if case.name == name)
+if not as_peer and case.words[0] != "train":  # so that no import is timed, as for a peer
+    ours(case, inputs.save(case.make, 1, case.suffix))
 print(case.peer(path, **case.options) if as_peer else ours(case, path))

@@ -142,3 +142,15 @@ def test_top_k_by_blocks_is_top_k():
     values, places = top_k(scores, 5)
     assert torch.equal(values, scores.topk(5).values)
     assert torch.equal(values, scores.gather(1, places))
+
+
+def test_workers_give_each_request_what_one_process_does(monkeypatch):
+    writer = Bigrams()
+    writer.batch_tokens = 1  # a batch for each request
+    requests = [Request(table, [token]) for table in (NEXT, OTHER) for token in (1, 2)] * 2
+    found = []
+    for cores in (1, 2):
+        monkeypatch.setattr(torch, "get_num_threads", lambda cores=cores: cores)
+        found.append(write(writer, requests, Decoding(beam=2, max_length=4)))
+    assert found[0] == found[1]
+    assert [best.tokens[0] for best, *_ in found[1]] == [1, 2] * 4
