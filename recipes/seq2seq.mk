@@ -2,6 +2,7 @@
 #
 #   METRICS             for `score`
 #   TRAIN, DECODE       options of `train seq2seq` and `translate`, for out/model
+#   PAIRS               what out/model learns from, if not out/data/train.jsonl
 #   VARIANTS            further targets, each made in out/NAME/
 #   TRAIN.NAME          a variant's options, in place of TRAIN
 #   DECODE.NAME         a variant's options, in place of DECODE, if it needs others
@@ -19,7 +20,7 @@ out/scores.json: out/test.jsonl
 out/test.jsonl: out/data/test.jsonl out/model
 	$(TRANSLATE) --model out/model $(DECODE) $< > $@
 
-out/model: out/data/train.jsonl out/data/valid.jsonl
+out/model: $(or $(PAIRS),out/data/train.jsonl) out/data/valid.jsonl
 	$(TRAIN_ON) $(TRAIN)
 
 .PHONY: $(VARIANTS)

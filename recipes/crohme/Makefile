@@ -12,16 +12,18 @@ INK_2013 ?= $(call data,crohme/test2013.inkml.tar.bz2)
 INK_2014 ?= $(call data,crohme/test2014.inkml.tar.bz2)
 
 METRICS := exact edit bleu --tokenize none
-TRAIN := --init out/pretrained/model --steps $(TUNING_STEPS)
+TRAIN := --init out/pretrained/model --steps $(TUNING_STEPS) --learning-rate 0.0003 --dropout 0.1
 VARIANTS := real 2013
 # No synthetic pretraining, for as many steps in all.
 TRAIN.real := --steps $$(($(PRETRAINING_STEPS) + $(TUNING_STEPS)))
+
+PAIRS := out/data/even.jsonl
 
 include ../seq2seq.mk
 
 IMAGES := --images out/data/images
 
-out/model: out/data/train.jsonl out/data/valid.jsonl out/pretrained/model
+out/model: out/pretrained/model
 
 out/pretrained/model: out/data/mixed.jsonl out/data/valid.jsonl
 	mkdir -p $(@D)
@@ -47,3 +49,7 @@ out/data/synthetic.jsonl: out/data/train.jsonl
 
 out/data/mixed.jsonl: out/data/train.jsonl out/data/synthetic.jsonl
 	cat $^ | shuf --random-source=$< > $@
+
+# Half real. Fine-tuning on the real images alone validates worse.
+out/data/even.jsonl: out/data/train.jsonl out/data/synthetic.jsonl
+	cat $< <(head -n $$(wc -l < $<) $(word 2,$^)) | shuf --random-source=$< > $@
