@@ -13,7 +13,7 @@ demo: install
 	@PATH="$(abspath $(BIN)):$$PATH" recipes/demo/demo.sh
 
 test: .venv/.installed-dev
-	$(BIN)/pytest --numprocesses=auto --maxprocesses=4
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses=auto --maxprocesses=4
 
 reference: install
 	$(BIN)/python recipes/reference.py > docs/commands.md

@@ -17,6 +17,7 @@ from gentool.records.record import located, unreadable
 
 _XML_ID = "{http://www.w3.org/XML/1998/namespace}id"
 _TRUTH = "{*}annotation[@type='truth']"
+_MISTYPED_TRUTH = "{*}annotation[@typx='truth']"  # in three files of CROHME 2013
 
 
 class Page(NamedTuple):
@@ -64,7 +65,7 @@ def parse_page(content: bytes) -> Page:
         own = [view.get("traceDataRef", "").lstrip("#") for view in group.iterfind("{*}traceView")]
         if own and (label := group.findtext(_TRUTH)) and all(name in by_name for name in own):
             symbols.append((label.strip(), [by_name[name] for name in own]))
-    return Page(strokes, root.findtext(_TRUTH), symbols)
+    return Page(strokes, root.findtext(_TRUTH, root.findtext(_MISTYPED_TRUTH)), symbols)
 
 
 def _stroke(text: str) -> Stroke:

@@ -26,6 +26,7 @@ out/real/model: out/data/real.jsonl out/data/valid.jsonl
 robustness: $(CHANGES:%=out/%/scores.json)
 
 $(CHANGES:%=out/%/test.jsonl): out/%/test.jsonl: out/data/test.jsonl out/model
+	mkdir -p $(@D)
 	$(PYTHON) change.py $* $(@D)/images < $< | $(TRANSLATE) --model out/model > $@
 
 out/data/all.jsonl: | out/data

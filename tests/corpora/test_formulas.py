@@ -132,3 +132,8 @@ def test_handwritten_remixes_repeat_under_a_seed_and_use_only_known_symbols(fold
     assert {token for each in records for token in each["target"].split()} <= set("x1-^_{}")
     with pytest.raises(GentoolError, match=r"f.txt:3: nobody wrote \\alpha"):
         make()
+
+
+def test_every_formula_of_crohme_2013_has_its_truth(data, tmp_path):
+    records = preprocess("inkml", [data / "crohme/test2013.inkml.tar.bz2"], images=tmp_path)
+    assert sum("target" in record for record in records) == 671
