@@ -7,7 +7,7 @@ import torch
 from gentool.nn.hardware import chosen
 from gentool.records import GentoolError, counted
 
-KEPT_KERNELS = 128
+KEPT_KERNELS = 32
 
 
 def default_device() -> torch.device:

@@ -1,7 +1,8 @@
 """Searching for a writer's best texts, and scoring given ones, in batches of like size."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from bisect import bisect_left
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain
 from typing import Any, NamedTuple, TypeVar, cast
@@ -60,7 +61,7 @@ def share(
 ) -> list[T]:
     """`work` on the places of each batch. A step's tensors are small, so a core takes a batch."""
     cores = 1 if alone or writer.device.type != "cpu" else torch.get_num_threads()
-    groups = list(batches(sizes, writer, beam))[::-1]  # the slowest first, so that all end together
+    groups = batches(sizes, writer, beam)[::-1]  # the slowest first, so that all end together
     results = chain.from_iterable(map_forked(work, groups, cores))
     by_place = dict(zip(chain.from_iterable(groups), results, strict=True))
     return [by_place[place] for place in range(len(sizes))]
@@ -133,16 +134,25 @@ def limit_of(writer: Writer[Any], request: Request, how: Decoding) -> int:
     return min(max(usual, 2 * how.min_length), request.room)
 
 
-def batches(sizes: Sequence[int], writer: Writer[Any], beam: int) -> Iterator[list[int]]:
-    """The places of the sizes, in groups that fit the writer's `batch_tokens`."""
-    group: list[int] = []
-    for place in sorted(range(len(sizes)), key=sizes.__getitem__):
-        if group and (len(group) + 1) * sizes[place] * beam > writer.batch_tokens:
-            yield group
-            group = []
-        group.append(place)
-    if group:
-        yield group
+def batches(sizes: Sequence[int], writer: Writer[Any], beam: int) -> list[list[int]]:
+    """The places of the sizes, in groups that fit the writer's `batch_tokens`.
+
+    If one group will not do, there is an even number of equal cost, so that cores share them well.
+    """
+    order = sorted(range(len(sizes)), key=sizes.__getitem__)
+
+    def split(budget: int) -> list[list[int]]:
+        groups: list[list[int]] = []
+        for place in order:
+            if not groups or (len(groups[-1]) + 1) * sizes[place] * beam > budget:
+                groups.append([])
+            groups[-1].append(place)
+        return groups
+
+    if len(groups := split(writer.batch_tokens)) < 2:
+        return groups
+    most = len(groups) + len(groups) % 2
+    return split(bisect_left(range(writer.batch_tokens), True, key=lambda n: len(split(n)) <= most))
 
 
 def _respell(

@@ -11,7 +11,7 @@ from gentool.records import GentoolError
 from gentool.search.beam import top_k
 from gentool.search.ensemble import Ensemble
 from gentool.search.writer import Decoding
-from gentool.search.writing import Request, rescore, write
+from gentool.search.writing import Request, batches, rescore, write
 
 LETTERS = ".ab"  # the full stop starts and ends
 NEXT = [[0.1, 0.6, 0.3], [0.5, 0.1, 0.4], [0.2, 0.7, 0.1]]
@@ -154,3 +154,8 @@ def test_workers_give_each_request_what_one_process_does(monkeypatch):
         found.append(write(writer, requests, Decoding(beam=2, max_length=4)))
     assert found[0] == found[1]
     assert [best.tokens[0] for best, *_ in found[1]] == [1, 2] * 4
+
+
+def test_batches_are_evened_out():
+    # A budget of 1,000 holds ten of these, which would give 10, 10 and 4.
+    assert list(map(len, batches([20] * 24, Bigrams(), beam=5))) == [6, 6, 6, 6]
