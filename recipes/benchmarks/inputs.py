@@ -1,4 +1,4 @@
-"""Inputs of any size. Each is made up, or from a part of a data set that chose no setting."""
+"""Inputs of any size. Each is made up, or from a public data set."""
 
 import os
 import random
